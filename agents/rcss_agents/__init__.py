@@ -1,0 +1,1 @@
+"""The papers' policies and their outer-loop trainers."""

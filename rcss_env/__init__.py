@@ -1,0 +1,20 @@
+"""RoboCup 2D soccer as Gymnasium and PettingZoo environments. Importing this registers the `rcss/` ids."""
+
+import importlib
+from typing import Any
+
+from rcss_env.registry import TASKS, register
+
+# Loaded on first use, so that importing the package stays quick.
+_LAZY = {
+    "Task": "rcss_env.engine.task",
+    "player_types": "rcss_env.sim.player_types",
+}
+
+__all__ = ["TASKS", "register", *_LAZY]  # noqa: PLE0604
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'rcss_env' has no attribute {name!r}")
+    return getattr(importlib.import_module(_LAZY[name]), name)

@@ -1,0 +1,259 @@
+"""A batch of worlds that play one task. Every interface is a thin adapter over this."""
+
+import functools
+import numbers
+import secrets
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from rcss_env.engine import loop
+from rcss_env.engine.backend import Backend
+from rcss_env.engine.task import Task
+from rcss_env.engine.threads import default_threads, helpers, new_board
+from rcss_env.errors import one_of
+from rcss_env.jit.records import checked_number
+from rcss_env.sim.chance import scramble
+from rcss_env.sim.world import World
+
+MOST_BYTES = 8 * 2**30
+_WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper thread costs more than it saves
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Everything that changes in a batch, random streams included."""
+
+    task: str
+    slots: np.ndarray
+    players: np.ndarray
+
+
+class Engine:
+    """Arrays have the axes (world, agent, ...). An agent is a player's index, LEFT_PICK or RIGHT_PICK."""
+
+    def __init__(
+        self,
+        task: Task,
+        worlds: int,
+        agents: Sequence[int] = (loop.LEFT_PICK,),
+        *,
+        restarts_at_once: bool = False,
+        backend: Backend | None = None,
+        threads: int | None = None,
+        max_episode_steps: int | None = None,
+    ) -> None:
+        self.task, self.agents = task, list(agents)
+        self.format = task.action_format()
+        self.threads = checked_number("threads", default_threads() if threads is None else threads, 1, 256, whole=True)
+        slot, config = loop.layouts(type(task))
+        roster, seen = task.roster(), (len(agents), len(task.observation_names))
+        self.bytes_per_world = slot.itemsize + roster.nbytes + 2 * 4 * seen[0] * seen[1]
+        self.size = checked_number("num_envs", worlds, 1, MOST_BYTES // self.bytes_per_world, whole=True)
+        self._slots = np.zeros(self.size, slot)
+        self._players = np.tile(roster, (self.size, 1))
+        self._shared = np.zeros(1, config)
+        self.masks = np.ones((self.size, len(agents), len(task.skill_names)), bool)
+        self.finals = np.zeros((self.size, *seen), np.float32)
+        self._shared["params"], self._shared["settings"] = task.params, task.settings
+        self._shared["weights"][0, : len(task.weights)] = list(task.weights.values())
+        if max_episode_steps is not None:
+            max_episode_steps = checked_number("max_episode_steps", max_episode_steps, 1, 1e9, whole=True)
+        self._shared["control"] = loop.Control.create(
+            mode=self.format.mode,
+            commands=task.commands,
+            time_limit=task.time_limit,
+            step_limit=max_episode_steps or -1,
+            restarts_at_once=restarts_at_once,
+        )
+        self._shared["control"]["agents"][0, : len(agents)] = agents
+        self._no_actions = np.zeros((self.size, len(agents), self.format.width), np.float32)
+        self.backend = backend
+        self.ready = self._seeded = self._closed = False
+        self._work = 0.0
+
+    @functools.cached_property
+    def _run(self) -> Callable[..., int]:
+        outputs = self.new_outputs()
+        return loop.loop_for(type(self.task)).specialised(
+            *self._own, self._no_actions, *outputs, False, self._lone_board, 0
+        )
+
+    @functools.cached_property
+    def _own(self) -> tuple[np.ndarray, ...]:
+        return self._slots, self._players, self._shared, self.masks, self.finals
+
+    @functools.cached_property
+    def _lone_board(self) -> np.ndarray:
+        return new_board(1, self.size)
+
+    def new_outputs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Observations, rewards and outcomes, for `step` to fill."""
+        shape = self.finals.shape
+        return np.empty(shape, np.float32), np.zeros(shape[:2]), np.zeros(self.size, np.int8)
+
+    def reset(
+        self,
+        seed: int | Sequence[int | None] | None = None,
+        options: Mapping[str, Any] | Sequence[Mapping[str, Any] | None] | None = None,
+        mask: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """Start an episode in each world, or in those of `mask`. World i takes the seed `seed + i`."""
+        if self._closed:
+            raise gym.error.ClosedEnvironmentError("this environment has been closed")
+        if mask is not None and not self.ready:
+            raise gym.error.ResetNeeded("reset every world once before you reset some")
+        streams, given = self._streams(seed)
+        arrangements = self._arrangements(options)
+        chosen = np.ones(self.size, bool) if mask is None else mask
+        self._slots["state"]["random"][chosen & given] = streams[chosen & given]
+        self._seeded = True
+        self._slots["episode"]["phase"] = np.where(chosen, loop.START, loop.OBSERVE)
+        self._slots["terms"][chosen] = 0
+        outputs = self.new_outputs()
+        self._drive(self._no_actions, outputs, False, arrangements)
+        self.ready = True
+        return outputs[0]
+
+    def _streams(self, seed: Any) -> tuple[np.ndarray, np.ndarray]:
+        if seed is None or isinstance(seed, numbers.Number):
+            first = secrets.randbits(63) if seed is None else _checked_seed(seed)
+            seeds = np.uint64(first) + np.arange(self.size, dtype=np.uint64)
+            return scramble(seeds), np.full(self.size, seed is not None or not self._seeded)  # type: ignore[arg-type,return-value]
+        if np.shape(seed) != (self.size,):
+            raise ValueError(f"seed must be a whole number, or a list of {self.size}; not {seed!r}")
+        seeds = np.array([secrets.randbits(63) if one is None else _checked_seed(one) for one in seed], np.uint64)
+        return scramble(seeds), np.array([one is not None or not self._seeded for one in seed])  # type: ignore[arg-type,return-value]
+
+    def _arrangements(self, options: Any) -> list[Callable[[World], None] | None] | None:
+        def checked(one: Any) -> Callable[[World], None] | None:
+            if not one:
+                return None
+            for name in one:
+                one_of("reset option", name, self.task.reset_options)
+            if self.backend:
+                self.backend.check_options(one)
+            return self.task.arrangement(one)
+
+        if options is None or isinstance(options, Mapping):
+            return [checked(options)] * self.size if options else None
+        if not isinstance(options, list) or len(options) != self.size:
+            raise ValueError(f"options must be a dict, or a list of {self.size} dicts; not {options!r}")
+        return [checked(one) for one in options] if any(options) else None
+
+    def step(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...]) -> None:
+        """`rows` come from `self.format.rows`, and `outputs` from `new_outputs`."""
+        if not self.ready:
+            raise gym.error.ResetNeeded("call reset() before step(), and again after an error or close()")
+        rows = rows.reshape(self._no_actions.shape)
+        bad = self._drive(rows, outputs, True) if self.backend else self._call(rows, outputs, True)
+        if bad >= 0:
+            where = f" of world {bad}" if self.size > 1 else ""
+            raise ValueError(f"the action{where} holds NaN or infinity: {rows[bad].squeeze()}")
+
+    def _call(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool) -> int:
+        run = self._run
+        if self.size == 1 or self.threads == 1:
+            return run(*self._own, rows, *outputs, stepping, self._lone_board, 0)
+        threads = min(self.threads, self.size, 1 + int(self._work / _WORTH_SHARING))
+        began = time.perf_counter()
+        if threads == 1:
+            bad = run(*self._own, rows, *outputs, stepping, self._lone_board, 0)
+        else:
+            bad = helpers.share(run, (*self._own, rows, *outputs, stepping), new_board(threads, self.size), threads)
+        self._work = (time.perf_counter() - began) * (1 + 0.6 * (threads - 1))
+        return bad
+
+    def _drive(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool, arrangements: Any = None) -> int:
+        """Run the loop, and serve it each time that it stops for a placement or a cycle."""
+        self._shared["control"]["pauses"] = bool(self.backend or arrangements)
+        bad = self._call(rows, outputs, stepping)
+        if bad >= 0:
+            return bad
+        self.ready = False  # until the end: an error or Ctrl-C below leaves worlds between two steps
+        phases = self._slots["episode"]["phase"]
+        while phases.any():
+            moving = []
+            for i, phase in enumerate(phases.tolist()):
+                if phase == loop.MOVED:
+                    moving.append(i)
+                elif phase != loop.IDLE:
+                    if arrangements and arrangements[i]:
+                        arrangements[i](self.world(i))
+                    if self.backend:
+                        self.backend.place(i, self.world(i))
+            if self.backend and moving:
+                self.backend.advance(moving, self.world)
+            self._call(rows, outputs, False)
+        self._shared["control"]["pauses"] = False
+        self.ready = True
+        return -1
+
+    def world(self, i: int) -> World:
+        """World `i` itself, not a copy."""
+        slot = self._slots[i]
+        return World(slot["state"], slot["ball"], self._players[i].view(np.recarray), self._shared[0]["params"])
+
+    def worlds(self) -> World:
+        """Read-only views of all worlds, which follow them as they change."""
+        views = [a.view(np.recarray) for a in (self._slots["state"], self._slots["ball"], self._players)]
+        params = self._shared["params"].view(np.recarray)
+        for view in (*views, params):
+            view.flags.writeable = False
+        return World(*views, params[0])  # type: ignore[arg-type]
+
+    def memory(self) -> np.recarray:
+        return self._slots["memory"].view(np.recarray)
+
+    def controlled(self) -> np.ndarray:
+        """The player whom each agent moves in the next step."""
+        return self._slots["episode"]["players"][:, : len(self.agents)].astype(int)
+
+    def reward_terms(self) -> dict[str, np.ndarray]:
+        """The last step's terms, before weighting."""
+        return {name: self._slots["rewards"][name].copy() for name in self.task.weights}
+
+    def snapshot(self) -> Snapshot:
+        self._refuse_outside("saving the state")
+        if not self.ready:
+            raise gym.error.ResetNeeded("there is no state to save before reset()")
+        return Snapshot(type(self.task).__name__, self._slots.copy(), self._players.copy())
+
+    def restore(self, snapshot: Snapshot) -> np.ndarray:
+        """Return to a snapshot, and return its observations."""
+        self._refuse_outside("restoring a state")
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"expected what get_state() returned, not {type(snapshot).__name__}")
+        theirs, ours = (snapshot.task, snapshot.players.shape), (type(self.task).__name__, self._players.shape)
+        if theirs != ours:
+            raise ValueError(f"this state is of (task, (worlds, players)) {theirs}; the environment is {ours}")
+        self._slots[...], self._players[...] = snapshot.slots, snapshot.players
+        self._slots["episode"]["phase"] = loop.OBSERVE
+        outputs = self.new_outputs()
+        self._call(self._no_actions, outputs, False)
+        self.ready = self._seeded = True
+        return outputs[0]
+
+    def _refuse_outside(self, what: str) -> None:
+        if self.backend:
+            raise NotImplementedError(f"{what} is not possible with {self.backend.name}")
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self.ready:
+            self._refuse_outside("copying a running environment")
+        return {name: value for name, value in vars(self).items() if name not in ("_run", "_own")}
+
+    def close(self) -> None:
+        self.ready, self._closed = False, True
+        if self.backend:
+            self.backend.close()
+
+
+def _checked_seed(seed: Any) -> int:
+    if not isinstance(seed, numbers.Integral) or int(seed) < 0:
+        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
+    return int(seed) % 2**64

@@ -1,0 +1,175 @@
+"""What a task is: how an episode starts, what players see, what they earn and how it ends."""
+
+import enum
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+import gymnasium as gym
+import numpy as np
+
+from rcss_env.engine.actions import ActionFormat
+from rcss_env.errors import one_of, unknown
+from rcss_env.jit import Record
+from rcss_env.jit.records import checked_number
+from rcss_env.sim import world as w
+from rcss_env.sim.cycle import free_cycle
+from rcss_env.sim.params import NO_NOISE, Params, PlayerParams, make_params
+from rcss_env.sim.player_types import default_type, draw_types
+from rcss_env.sim.world import World
+
+PLAYING = 0
+TIME = -1
+OBSERVATION_BOUND = 10.0
+
+
+class Task:
+    """Subclass this. The static methods are plain Python about one world, and the package compiles them.
+
+    `Settings` holds what users may set by keyword, `Memory` what an episode remembers, and `Rewards`
+    the reward terms of the left team with their default weights. The right team earns the negative.
+    """
+
+    class Settings(Record): ...
+
+    class Memory(Record): ...
+
+    class Rewards(Record): ...
+
+    Outcome: ClassVar[type[enum.IntEnum]]  # numbered from 1
+    successes: Sequence[int] = ()
+    sparse_rewards: Sequence[str] = ()  # the terms that `rewards="sparse"` keeps
+
+    left = 1
+    right = 0
+    goalies: Sequence[int] = ()  # indices into `world.players`
+    time_limit = 1000  # cycles
+    observation_names: Sequence[str] = ()
+    skill_names: Sequence[str] = ()
+    action_modes: Sequence[str] = ("continuous", "hybrid")  # the first is the default
+    commands = 3  # how many of dash, turn, kick, tackle and catch an action can choose
+    parameters: ClassVar[Mapping[str, Any]] = {}  # server parameters that the task changes by default
+    reset_options: Sequence[str] = ()
+    follows_ball = False  # whether the picture is a close-up
+    cycle: ClassVar[Callable[[World], None]] = staticmethod(free_cycle)
+
+    def __init__(
+        self,
+        *,
+        actions: str | None = None,
+        rewards: str | Mapping[str, float] = "dense",
+        noise: bool = True,
+        time_limit: int | None = None,
+        player_types: Sequence[int] | None = None,
+        type_seed: int | None = None,
+        **keywords: Any,
+    ) -> None:
+        for name in keywords:
+            known = [*self.Settings.defaults(), *Params.hints(), *PlayerParams.hints()]
+            if name not in known:
+                raise TypeError(unknown("keyword", name, known + self._named_keywords()))
+        if noise not in (True, False):
+            raise ValueError(f"noise must be True or False, not {noise!r}")
+        settings = {name: keywords.pop(name) for name in self.Settings.defaults() if name in keywords}
+        self.settings = self.Settings.create(**settings)
+        self.params, self.player_params = make_params(
+            {**self.parameters, **({} if noise else NO_NOISE), **keywords}
+        )
+        if time_limit is not None:
+            self.time_limit = checked_number("time_limit", time_limit, 1, 1e9, whole=True)
+        self.weights = self._weights(rewards)
+        self.action_mode = one_of("action mode", actions or self.action_modes[0], self.action_modes)
+        self.outcome_names = ["", *(outcome.name.lower() for outcome in self.Outcome), "time"]
+        if type_seed is None:
+            type_seed = max(0, int(self.player_params.random_seed))
+        self.type_seed = checked_number("type_seed", type_seed, 0, 2**31 - 1, whole=True)
+        self.player_types = self._type_numbers(player_types)
+
+    def _named_keywords(self) -> list[str]:
+        constructors = [vars(cls)["__init__"] for cls in type(self).__mro__[:-1] if "__init__" in vars(cls)]
+        named = [name for constructor in constructors for name in constructor.__kwdefaults__ or ()]
+        return [*named, "backend", "threads", "record", "render_mode"]
+
+    def _weights(self, rewards: str | Mapping[str, float]) -> dict[str, float]:
+        weights = self.Rewards.defaults()
+        if isinstance(rewards, Mapping):
+            for name, weight in rewards.items():
+                weights[one_of("reward term", name, weights)] = checked_number(name, weight, -1e9, 1e9)
+        elif one_of("rewards setting", rewards, ("dense", "sparse")) == "sparse":
+            weights = {name: float(name in self.sparse_rewards) for name in weights}
+        return weights
+
+    def _type_numbers(self, numbers: Sequence[int] | None) -> list[int]:
+        count = self.left + self.right
+        if numbers is None:
+            return [0] * count
+        if np.shape(numbers) != (count,):
+            raise ValueError(f"player_types needs one number for each of {count} players, not {numbers!r}")
+        last = self.player_params.player_types - 1
+        return [checked_number("each of player_types", number, 0, last, whole=True) for number in numbers]
+
+    def roster(self) -> np.ndarray:
+        """The players' sides, shirt numbers, gloves and types."""
+        players = np.zeros(self.left + self.right, w.Player.layout())
+        players["side"] = [w.LEFT] * self.left + [w.RIGHT] * self.right
+        players["number"] = [*range(1, self.left + 1), *range(1, self.right + 1)]
+        players["status"][list(self.goalies)] = w.GOALIE
+        players["type"] = default_type(self.params)
+        if any(self.player_types):
+            players["type"] = draw_types(self.params, self.player_params, self.type_seed)[self.player_types]
+        return players
+
+    def action_format(self) -> ActionFormat:
+        return ActionFormat(self.action_mode, self.commands, gym.spaces.Discrete(len(self.skill_names) or 1))
+
+    def observation_space(self) -> gym.spaces.Box:
+        return gym.spaces.Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, (len(self.observation_names),), np.float32)
+
+    def arrangement(self, options: Mapping[str, Any]) -> Callable[[World], None]:
+        """Check `reset` options, and return what applies them to a world that has just started."""
+        raise NotImplementedError
+
+    def scenery(self, memory: Any) -> list[tuple[float, float, float, float]]:
+        """Rectangles (x0, y0, x1, y1) to mark on the pitch; one of no width is a line."""
+        return []
+
+    @staticmethod
+    def start(world: World, settings: Any, memory: Any) -> None:
+        """Place the ball and the players."""
+        raise NotImplementedError
+
+    @staticmethod
+    def begin(world: World, settings: Any, memory: Any) -> None:
+        """Fill `memory`, once everything stands where the episode starts."""
+
+    @staticmethod
+    def pick(world: World, settings: Any, memory: Any, side: int) -> int:
+        """The player whom an agent that plays for `side` moves next."""
+        return 0
+
+    @staticmethod
+    def observe(world: World, settings: Any, memory: Any, index: int, out: np.ndarray) -> None:
+        """Write what player `index` sees, in the order of `observation_names`."""
+        raise NotImplementedError
+
+    @staticmethod
+    def allow(world: World, settings: Any, memory: Any, index: int, mask: np.ndarray) -> None:
+        """Clear the entries of `mask` for skills that player `index` cannot use now."""
+
+    @staticmethod
+    def act(world: World, settings: Any, memory: Any, index: int, choice: np.ndarray) -> bool:
+        """Carry out the skill `choice[0]`. Return True only after placing objects anew."""
+        return False
+
+    @staticmethod
+    def play(world: World, settings: Any, memory: Any) -> None:
+        """Order the players whose command is still UNSET."""
+
+    @staticmethod
+    def judge(world: World, settings: Any, memory: Any, rewards: Any) -> int:
+        """After each cycle: add to the reward terms, and return an outcome or PLAYING."""
+        raise NotImplementedError
+
+    @staticmethod
+    def deciding(world: World, settings: Any, memory: Any) -> bool:
+        """Whether the step ends here. If not, another cycle runs without a new action."""
+        return True

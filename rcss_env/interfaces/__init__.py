@@ -1,0 +1,1 @@
+"""Adapters from the engine to the standard interfaces. They hold no soccer."""

@@ -1,0 +1,72 @@
+"""What every adapter offers besides its own standard."""
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import gymnasium as gym
+import numpy as np
+
+from rcss_env.engine.engine import Engine
+from rcss_env.engine.loop import LEFT_PICK
+from rcss_env.engine.task import Task
+from rcss_env.errors import one_of
+
+if TYPE_CHECKING:
+    from rcss_env.render.viewer import Viewer
+
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "human"], "render_fps": 10}
+_ENGINE_KEYWORDS = ("threads", "max_episode_steps")
+
+
+class Adapter:
+    render_mode: str | None
+    engine: Engine
+
+    def _open(
+        self, task: str | type[Task], worlds: int, keywords: dict[str, Any], restarts_at_once: bool = False
+    ) -> None:
+        self.render_mode = keywords.pop("render_mode", None)
+        if self.render_mode is not None:
+            one_of("render_mode", self.render_mode, METADATA["render_modes"])
+        engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
+        build: Any = gym.envs.registration.load_env_creator(task) if isinstance(task, str) else task
+        self.task: Task = build(**keywords)
+        self.engine = Engine(self.task, worlds, self._agents(), restarts_at_once=restarts_at_once, **engine_keywords)
+        self.observation_names = list(self.task.observation_names)
+        self.skill_names = list(self.task.skill_names)
+        # Both are indexed by an outcome's number, in which -1 is the time limit.
+        self._outcomes = np.array(self.task.outcome_names, object)
+        self._successes = np.isin([*range(len(self._outcomes) - 1), -1], self.task.successes)
+
+    def _agents(self) -> Sequence[int]:
+        return [LEFT_PICK]
+
+    def _masks(self) -> np.ndarray:
+        if self.task.action_mode != "skills":
+            raise ValueError('only actions="skills" has masks')
+        return self.engine.masks.copy()
+
+    @functools.cached_property
+    def _viewer(self) -> "Viewer":
+        from rcss_env.render.viewer import Viewer
+
+        return Viewer(self.task.follows_ball, METADATA["render_fps"])
+
+    def _frame(self, i: int) -> np.ndarray:
+        if not self.engine.ready:
+            raise gym.error.ResetNeeded("call reset() before render()")
+        scenery = self.task.scenery(self.engine.memory()[i])
+        return self._viewer.frame(self.engine.world(i), scenery, self.engine.controlled()[i], key=i)
+
+    def _show(self) -> None:
+        self._viewer.show(self._frame(0))
+
+    def _close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.close()
+        if "_viewer" in vars(self):
+            self._viewer.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_viewer"}

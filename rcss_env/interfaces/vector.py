@@ -1,0 +1,82 @@
+"""`gym.make_vec`."""
+
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+
+from rcss_env.engine.engine import Snapshot
+from rcss_env.engine.task import Task
+from rcss_env.interfaces.base import METADATA, Adapter
+from rcss_env.sim.world import World
+
+
+class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
+    """A world whose episode has ended starts the next in the following step, and ignores that action."""
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, task: str | type[Task], num_envs: int = 1, **keywords: Any) -> None:
+        self._open(task, num_envs, keywords)
+        self.num_envs = self.engine.size
+        self.single_observation_space = self.task.observation_space()
+        self.single_action_space = self.engine.format.space
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._masked = self.task.action_mode == "skills" and bool(self.skill_names)
+
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, dict]:
+        options = dict(options or {})
+        mask = options.pop("reset_mask", None)
+        if mask is not None and (np.shape(mask) != (self.num_envs,) or np.asarray(mask).dtype != bool):
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans")
+        observations = self.engine.reset(seed, options, None if mask is None else np.asarray(mask))
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        return observations[:, 0], self._info()
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        engine = self.engine
+        outputs = observations, rewards, outcomes = engine.new_outputs()
+        engine.step(engine.format.rows(actions, (self.num_envs,)), outputs)
+        info, over = self._info(), outcomes != 0
+        ended = over.nonzero()[0]
+        if len(ended):
+            codes = outcomes[ended].astype(int)
+            names, success = np.empty(self.num_envs, object), np.zeros(self.num_envs, bool)
+            names[ended], success[ended] = self._outcomes[codes], self._successes[codes]
+            info.update(outcome=names, _outcome=over, is_success=success, _is_success=over.copy())
+        return observations[:, 0], rewards[:, 0], outcomes > 0, outcomes < 0, info
+
+    def _info(self) -> dict[str, Any]:
+        if self.render_mode == "human":
+            self._show()
+        if not self._masked:
+            return {}
+        return {"action_mask": self.action_masks().view(np.int8), "_action_mask": np.ones(self.num_envs, bool)}
+
+    def action_masks(self) -> np.ndarray:
+        return self._masks()[:, 0]
+
+    @property
+    def world(self) -> World:
+        """Read-only, named views that follow the batch: `world.ball.x` has one value a world."""
+        return self.engine.worlds()
+
+    @property
+    def reward_terms(self) -> dict[str, np.ndarray]:
+        return self.engine.reward_terms()
+
+    def get_state(self) -> Snapshot:
+        return self.engine.snapshot()
+
+    def set_state(self, state: Snapshot) -> np.ndarray:
+        return self.engine.restore(state)[:, 0]
+
+    def render(self) -> Any:
+        return tuple(map(self._frame, range(self.num_envs))) if self.render_mode == "rgb_array" else None
+
+    def close_extras(self, **keywords: Any) -> None:
+        self._close()
