@@ -1,8 +1,12 @@
 """The ids. Registering imports nothing heavy: a task's module loads when it is first made."""
 
+import importlib
+import pkgutil
 from typing import TYPE_CHECKING
 
 import gymnasium as gym
+
+from rcss_env.errors import one_of
 
 if TYPE_CHECKING:
     from rcss_env.engine.task import Task
@@ -22,6 +26,18 @@ def register(env_id: str, task: "str | type[Task]") -> None:
         order_enforce=False,
         disable_env_checker=True,
     )
+
+
+def task_of(env_id: str) -> "type[Task]":
+    """The class behind an id. As in `gym.make`, "module:id" first imports the module."""
+    module, _, env_id = env_id.rpartition(":")
+    if module:
+        importlib.import_module(module)
+    return load_task(TASKS[one_of("environment", env_id, TASKS)])
+
+
+def load_task(task: "str | type[Task]") -> "type[Task]":
+    return pkgutil.resolve_name(task) if isinstance(task, str) else task
 
 
 register("rcss/Dribble-v0", "rcss_env.tasks.dribble:Dribble")

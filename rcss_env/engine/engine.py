@@ -21,6 +21,7 @@ from rcss_env.sim.chance import scramble
 from rcss_env.sim.world import World
 
 MOST_BYTES = 8 * 2**30
+_BLOCK_BYTES = 20_000  # fits the first-level cache
 _WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper thread costs more than it saves
 
 
@@ -68,6 +69,7 @@ class Engine:
             commands=task.commands,
             time_limit=task.time_limit,
             step_limit=max_episode_steps or -1,
+            block=max(1, _BLOCK_BYTES // self.bytes_per_world),
             restarts_at_once=restarts_at_once,
         )
         self._shared["control"]["agents"][0, : len(agents)] = agents
@@ -179,7 +181,7 @@ class Engine:
         while phases.any():
             moving = []
             for i, phase in enumerate(phases.tolist()):
-                if phase == loop.MOVED:
+                if phase == loop.CYCLE:
                     moving.append(i)
                 elif phase != loop.IDLE:
                     if arrangements and arrangements[i]:
@@ -188,6 +190,7 @@ class Engine:
                         self.backend.place(i, self.world(i))
             if self.backend and moving:
                 self.backend.advance(moving, self.world)
+            phases += phases != loop.IDLE
             self._call(rows, outputs, False)
         self._shared["control"]["pauses"] = False
         self.ready = True

@@ -21,8 +21,8 @@ from rcss_env.sim import world as w
 from rcss_env.sim.params import Params
 from rcss_env.sim.world import World
 
-# Where a world stands in the loop. PLACED, REPLACED and MOVED wait for the backend.
-IDLE, ACT, START, OBSERVE, PLACED, REPLACED, MOVED = range(7)
+# What a world needs next. A backend serves REPLACE, CYCLE and PLACE, each followed by the next number.
+IDLE, ACT, REPLACE, PLAY, CYCLE, JUDGE, START, PLACE, BEGIN, OBSERVE = range(10)
 # An agent is a player's index, or one of these for whomever the task picks.
 LEFT_PICK, RIGHT_PICK = -1, -2
 
@@ -41,6 +41,7 @@ class Control(Record):
     time_limit: int
     step_limit: int
     pauses: bool  # whether to stop for the backend
+    block: int  # worlds that go through each stage together
     restarts_at_once: bool  # in the step that ends an episode, as SB3 wants
     agents: Annotated[np.ndarray, Array(int, 2 * w.TEAM_SIZE)]
 
@@ -83,38 +84,46 @@ def _close_step(world: World, slot: Any, config: Any, rewards: np.ndarray) -> No
         rewards[agent] = reward * world.players[episode.players[agent]].side
 
 
-def _mover(task: type[Task]) -> Any:
+@inlined
+def _clear_commands(world: World) -> None:
+    for index in range(len(world.players)):
+        world.players[index].command.kind = w.UNSET
+
+
+def _actor(task: type[Task]) -> Any:
     act = compiled(task.act)
-    play, judge, deciding, cycle = map(inlined, (task.play, task.judge, task.deciding, task.cycle))
 
-    def move(world: World, slot: Any, config: Any, phase: int, actions: np.ndarray) -> int:
-        """Run cycles up to the next decision, and return the phase that follows."""
-        control, settings, episode, memory = config.control, config.settings, slot.episode, slot.memory
-        while True:
-            if phase == MOVED:
-                episode.cycles += 1
-                episode.outcome = judge(world, settings, memory, slot.rewards)
-                if episode.outcome == PLAYING and episode.cycles >= control.time_limit:
-                    episode.outcome = TIME
-                if episode.outcome != PLAYING or deciding(world, settings, memory):
-                    return OBSERVE
-            for index in range(len(world.players)):
-                world.players[index].command.kind = w.UNSET
-            if phase == ACT:
-                episode.steps += 1
-                for agent in range(len(actions)):
-                    index = np.int64(episode.players[agent])
-                    if control.mode != SKILLS:
-                        decode(world.params, world.players[index], actions[agent], control.mode, control.commands)
-                    elif act(world, settings, memory, index, actions[agent]) and control.pauses:
-                        return REPLACED
-            play(world, settings, memory)
-            if control.pauses:
-                return MOVED
-            cycle(world)
-            phase = MOVED
+    def take_actions(world: World, slot: Any, config: Any, actions: np.ndarray) -> int:
+        control, phase = config.control, PLAY
+        slot.episode.steps += 1
+        _clear_commands(world)
+        for agent in range(len(actions)):
+            index = np.int64(slot.episode.players[agent])
+            if control.mode != SKILLS:
+                decode(world.params, world.players[index], actions[agent], control.mode, control.commands)
+            elif act(world, config.settings, slot.memory, index, actions[agent]) and control.pauses:
+                phase = REPLACE
+        return phase
 
-    return inlined(_named_for(task, move))
+    return inlined(_named_for(task, take_actions))
+
+
+def _assessor(task: type[Task]) -> Any:
+    judge, deciding = inlined(task.judge), inlined(task.deciding)
+
+    def assess(world: World, slot: Any, config: Any, rewards: np.ndarray) -> int:
+        episode = slot.episode
+        episode.cycles += 1
+        episode.outcome = judge(world, config.settings, slot.memory, slot.rewards)
+        if episode.outcome == PLAYING and episode.cycles >= config.control.time_limit:
+            episode.outcome = TIME
+        if episode.outcome == PLAYING and not deciding(world, config.settings, slot.memory):
+            _clear_commands(world)
+            return PLAY
+        _close_step(world, slot, config, rewards)
+        return OBSERVE
+
+    return inlined(_named_for(task, assess))
 
 
 def _starter(task: type[Task]) -> Any:
@@ -126,7 +135,7 @@ def _starter(task: type[Task]) -> Any:
             w.refresh(world)
             start(world, config.settings, slot.memory)
             if config.control.pauses:
-                return PLACED
+                return PLACE
         begin(world, config.settings, slot.memory)
         return OBSERVE
 
@@ -168,7 +177,8 @@ def _named_for(task: type[Task], function: Any) -> Any:
 
 @functools.cache
 def loop_for(task: type[Task]) -> Kernel:
-    move, open_episode, look = _mover(task), _starter(task), _observer(task)
+    take_actions, assess, open_episode, look = _actor(task), _assessor(task), _starter(task), _observer(task)
+    play, cycle = inlined(task.play), inlined(task.cycle)
 
     def run(
         slots: Any, players: Any, shared: Any, masks: Any, finals: Any,
@@ -176,40 +186,57 @@ def loop_for(task: type[Task]) -> Kernel:
         stepping: bool, board: np.ndarray, thread: int,
     ) -> int:  # fmt: skip
         """Return the first world whose action is not finite, before anything moves; otherwise -1."""
-        config, chunks = shared[0], len(board) - HEADER
+        config = shared[0]
+        control, params = config.control, config.params
         bad = _first_not_finite(actions) if stepping and thread == 0 else -1
-        if bad >= 0 or not join(board, thread):
+        if bad >= 0 or not join(board, thread, 8 * actions.size):
             return bad
-        for turn in range(chunks):
-            chunk = claim(board, thread, turn)
-            if chunk < 0:
-                continue
-            first, last = chunk * len(slots) // chunks, (chunk + 1) * len(slots) // chunks
-            for i in range(first, last):
-                slot = slots[i]
-                world, phase = World(slot.state, slot.ball, players[i], config.params), slot.episode.phase
-                if stepping:
-                    phase = ACT if slot.episode.outcome == PLAYING else START
+        for turn in range(len(board) - HEADER):
+            first, last = claim(board, thread, turn, len(slots))
+            # Each stage runs over a block of worlds, so that the processor overlaps their arithmetic.
+            for low in range(first, last, control.block):
+                block = range(low, min(low + control.block, last))
+                for i in block if stepping else range(0):
+                    slot = slots[i]
                     for term in range(len(slot.terms)):
                         slot.terms[term] = 0.0
-                if phase in (ACT, REPLACED, MOVED):
-                    phase = move(world, slot, config, phase, actions[i])
-                    if phase == OBSERVE:
-                        _close_step(world, slot, config, rewards[i])
-                        outcomes[i] = slot.episode.outcome
-                while phase in (START, PLACED, OBSERVE):
-                    if phase != OBSERVE:
-                        phase = open_episode(world, slot, config, phase)
-                        if phase == PLACED:
-                            break
-                    again = config.control.restarts_at_once and slot.episode.outcome != PLAYING
-                    look(world, slot, config, finals[i] if again else observations[i], masks[i])
-                    if again:
-                        _bound(finals[i])
-                    phase = START if again else IDLE
-                slot.episode.phase = phase
-            _bound(observations[first:last])
-            finish(board)
+                    if slot.episode.outcome != PLAYING:
+                        slot.episode.phase = START
+                    else:
+                        slot.episode.phase = take_actions(World(slot.state, slot.ball, players[i], params), slot, config, actions[i])
+                playing = True
+                while playing:
+                    playing = False
+                    for i in block:
+                        slot = slots[i]
+                        if slot.episode.phase == PLAY:
+                            play(World(slot.state, slot.ball, players[i], params), config.settings, slot.memory)
+                            slot.episode.phase = CYCLE
+                    for i in range(0) if control.pauses else block:
+                        slot = slots[i]
+                        if slot.episode.phase == CYCLE:
+                            cycle(World(slot.state, slot.ball, players[i], params))
+                            slot.episode.phase = JUDGE
+                    for i in block:
+                        slot = slots[i]
+                        if slot.episode.phase == JUDGE:
+                            slot.episode.phase = assess(World(slot.state, slot.ball, players[i], params), slot, config, rewards[i])
+                            outcomes[i] = slot.episode.outcome
+                            playing |= slot.episode.phase == PLAY
+                for i in block:
+                    slot = slots[i]
+                    world, episode = World(slot.state, slot.ball, players[i], params), slot.episode
+                    while episode.phase in (START, BEGIN, OBSERVE):
+                        if episode.phase != OBSERVE:
+                            episode.phase = open_episode(world, slot, config, episode.phase)
+                            continue
+                        again = control.restarts_at_once and episode.outcome != PLAYING
+                        look(world, slot, config, finals[i] if again else observations[i], masks[i])
+                        if again:
+                            _bound(finals[i])
+                        episode.phase = START if again else IDLE
+                _bound(observations[block.start : block.stop])
+            finish(board, last > first)
         leave(board, thread)
         return -1
 

@@ -64,7 +64,7 @@ class Task:
         **keywords: Any,
     ) -> None:
         for name in keywords:
-            known = [*self.Settings.defaults(), *Params.hints(), *PlayerParams.hints()]
+            known = [*self.Settings.defaults(), *Params.defaults(), *PlayerParams.defaults()]
             if name not in known:
                 raise TypeError(unknown("keyword", name, known + self._named_keywords()))
         if noise not in (True, False):

@@ -14,12 +14,14 @@ import numba
 import numpy as np
 
 from rcss_env.jit import compiled
-from rcss_env.jit.atomics import fetch_add
+from rcss_env.jit.atomics import fetch_add, peek
 
-# The board. GO opens it; one claim for each chunk follows the header.
-THREADS, GO, DONE, HEADER = range(4)
+# The board. GO opens it, NEXT says that another follows, and one claim for each chunk ends it.
+THREADS, GO, DONE, NEXT, HEADER = range(5)
 _CHUNKS_PER_THREAD = 24
-_SPINS = 40_000  # about 0.1 ms
+_SPINS = 400_000  # about 0.1 ms
+_SPINS_FOR_GIL = 8_000
+_SHORT_GAP = 1e-4  # seconds
 
 
 def default_threads() -> int:
@@ -29,49 +31,54 @@ def default_threads() -> int:
 
 
 def new_board(threads: int, worlds: int) -> np.ndarray:
-    board = np.zeros(HEADER + min(worlds, threads * _CHUNKS_PER_THREAD), np.int64)
+    board = np.zeros(HEADER + (1 if threads == 1 else min(worlds, threads * _CHUNKS_PER_THREAD)), np.int64)
     board[THREADS] = threads
     return board
 
 
 @compiled
-def _wait_for(board: np.ndarray, counter: int, value: int) -> bool:
+def _wait_for(board: np.ndarray, counter: int, value: int, spins: int) -> bool:
     """Spin briefly, which is much quicker than sleeping and being woken."""
-    for _ in range(_SPINS):
-        if fetch_add(board, counter, 0) >= value:
+    for _ in range(spins):
+        if peek(board, counter) >= value:
             return True
     return False
 
 
 @compiled
-def join(board: np.ndarray, thread: int) -> bool:
+def join(board: np.ndarray, thread: int, patience: int) -> bool:
     """Thread 0 opens the board; a helper learns whether it was opened."""
     if thread == 0:
         board[GO] = 1
-    return thread == 0 or _wait_for(board, GO, 1)
+    return thread == 0 or _wait_for(board, GO, 1, _SPINS + patience)
 
 
 @compiled
-def claim(board: np.ndarray, thread: int, turn: int) -> int:
-    """A thread's own chunks first, whose worlds its core has cached; then others', from the far end."""
+def claim(board: np.ndarray, thread: int, turn: int, worlds: int) -> tuple[int, int]:
+    """A range of worlds, maybe empty: first the thread's own, which its core has cached, then others'."""
     chunks, threads = len(board) - HEADER, board[THREADS]
     if threads == 1:
-        return turn
+        return 0, worlds
     first, last = thread * chunks // threads, (thread + 1) * chunks // threads
     chunk = first + turn if turn < last - first else (last + chunks - 1 - turn) % chunks
-    return chunk if board[HEADER + chunk] == 0 and fetch_add(board, HEADER + chunk, 1) == 0 else -1
+    if board[HEADER + chunk] != 0 or fetch_add(board, HEADER + chunk, 1) != 0:
+        return 0, 0
+    return chunk * worlds // chunks, (chunk + 1) * worlds // chunks
 
 
 @compiled
-def finish(board: np.ndarray) -> None:
-    if board[THREADS] > 1:
+def finish(board: np.ndarray, claimed: bool) -> None:
+    if claimed and board[THREADS] > 1:
         fetch_add(board, DONE, 1)
 
 
 @compiled
 def leave(board: np.ndarray, thread: int) -> None:
     if thread == 0 and board[THREADS] > 1:
-        _wait_for(board, DONE, len(board) - HEADER)
+        _wait_for(board, DONE, len(board) - HEADER, _SPINS)
+    elif thread > 0 and _wait_for(board, NEXT, 1, _SPINS):
+        # A helper stays awake between quick steps, and asks for the GIL only once it has been let go.
+        _wait_for(board, NEXT, 2, _SPINS_FOR_GIL)
 
 
 class _Helpers:
@@ -82,6 +89,7 @@ class _Helpers:
 
     def forget(self) -> None:
         self._inboxes: list[queue.SimpleQueue] = []
+        self._last_board, self._last_end = new_board(1, 1), 0.0
 
     def share(self, work: Callable[..., int], arguments: tuple[Any, ...], board: np.ndarray, threads: int) -> int:
         """Call `work(*arguments, board, thread)` on each thread; return thread 0's answer once all is done."""
@@ -90,11 +98,15 @@ class _Helpers:
             threading.Thread(target=_serve, args=(self._inboxes[-1],), name="rcss-env", daemon=True).start()
         for thread in range(1, threads):
             self._inboxes[thread - 1].put((work, (*arguments, board, thread)))
+        if time.perf_counter() - self._last_end > _SHORT_GAP:
+            board[NEXT] = 2  # the caller has work of its own between steps, so leave it the cores
+        self._last_board[NEXT] += 1
         try:
             return work(*arguments, board, 0)
         finally:
             while board[GO] and board[DONE] < len(board) - HEADER:
                 time.sleep(1e-5)
+            self._last_board, self._last_end = board, time.perf_counter()
 
 
 def _serve(inbox: queue.SimpleQueue) -> None:

@@ -11,6 +11,7 @@ from rcss_env.engine.engine import Engine
 from rcss_env.engine.loop import LEFT_PICK
 from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
+from rcss_env.registry import load_task
 
 if TYPE_CHECKING:
     from rcss_env.render.viewer import Viewer
@@ -30,8 +31,7 @@ class Adapter:
         if self.render_mode is not None:
             one_of("render_mode", self.render_mode, METADATA["render_modes"])
         engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
-        build: Any = gym.envs.registration.load_env_creator(task) if isinstance(task, str) else task
-        self.task: Task = build(**keywords)
+        self.task = load_task(task)(**keywords)
         self.engine = Engine(self.task, worlds, self._agents(), restarts_at_once=restarts_at_once, **engine_keywords)
         self.observation_names = list(self.task.observation_names)
         self.skill_names = list(self.task.skill_names)

@@ -1,14 +1,13 @@
-"""The one operation that threads inside a kernel share work with."""
+"""Counters that threads inside a kernel can share."""
 
 from typing import Any
 
 import numba
-import numpy as np
 from numba.extending import intrinsic
 
 
 @intrinsic
-def _atomic_fetch_add(typing_context: Any, counters: Any, index: Any, amount: Any) -> Any:
+def fetch_add(typing_context: Any, counters: Any, index: Any, amount: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
         return builder.atomic_rmw("add", builder.gep(data, [arguments[1]]), arguments[2], "seq_cst")
@@ -16,9 +15,10 @@ def _atomic_fetch_add(typing_context: Any, counters: Any, index: Any, amount: An
     return numba.int64(counters, numba.int64, numba.int64), generate
 
 
-def _plain_fetch_add(counters: np.ndarray, index: int, amount: int) -> int:
-    counters[index] += amount
-    return counters[index] - amount
+@intrinsic
+def peek(typing_context: Any, counters: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        return builder.load_atomic(builder.gep(data, [arguments[1]]), "acquire", 8)
 
-
-fetch_add = _plain_fetch_add if numba.config.DISABLE_JIT else _atomic_fetch_add
+    return numba.int64(counters, numba.int64), generate

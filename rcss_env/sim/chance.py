@@ -7,8 +7,10 @@ from rcss_env.sim.geometry import unit_vector
 from rcss_env.sim.world import World
 
 _STEP, _FIRST, _SECOND = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
-_27, _30, _31, _32 = map(np.uint64, (27, 30, 31, 32))
-_LOW_HALF = np.uint64(2**32 - 1)
+_11, _27, _30, _31 = map(np.uint64, (11, 27, 30, 31))
+# Noise takes one of 512 directions. Computing a sine for it would cost a tenth of a Dribble step.
+_COMPASS = np.array([unit_vector((step + 0.5) * 360 / 512) for step in range(512)])
+_LAST_DIRECTION = np.uint64(len(_COMPASS) - 1)
 
 
 @inlined
@@ -19,23 +21,27 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 
 @inlined
-def _two_shares(world: World) -> tuple[float, float]:
+def _draw(world: World) -> np.uint64:
     world.state.random = np.add(world.state.random, _STEP)
-    bits = scramble(world.state.random)
-    return float(bits >> _32) * 2.0**-32, float(bits & _LOW_HALF) * 2.0**-32
+    return scramble(world.state.random)
+
+
+@inlined
+def _share(bits: np.uint64) -> float:
+    return np.int64(bits >> _11) * 2.0**-53  # type: ignore[return-value]
 
 
 @inlined
 def uniform(world: World, low: float, high: float) -> float:
-    return low + (high - low) * _two_shares(world)[0]
+    return low + (high - low) * _share(_draw(world))
 
 
 @inlined
 def jitter(world: World, radius: float) -> tuple[float, float]:
     """The server's noise vector: uniform in direction and in length, not over the disc."""
-    length, turn = _two_shares(world)
-    x, y = unit_vector(360.0 * turn)
-    return x * (length * radius), y * (length * radius)
+    bits = _draw(world)
+    length, direction = _share(bits) * radius, bits & _LAST_DIRECTION
+    return _COMPASS[direction, 0] * length, _COMPASS[direction, 1] * length
 
 
 @compiled

@@ -46,7 +46,17 @@ def unit_vector(degrees: float) -> tuple[float, float]:
 @compiled
 def heading(x: float, y: float) -> float:
     """The direction of a vector; 0 for the null vector."""
-    return math.atan2(y, x) * (1 / RADIANS)
+    # Folded into 22.5 degrees, where a short series is good to 1e-8 of a degree. libm's takes four times as long.
+    low, high = min(abs(x), abs(y)), max(abs(x), abs(y))
+    far = 1.0 * (low > 0.41421356237309503 * high)
+    a = (low - far * high) / (high + far * low + 1e-300)
+    b = a * a
+    c = b * b
+    series = (1 - b * (1 / 3)) + c * ((1 / 5 - b * (1 / 7)) + c * ((1 / 9 - b * (1 / 11)) + c * (
+        (1 / 13 - b * (1 / 15)) + c * ((1 / 17 - b * (1 / 19)) + c * (1 / 21)))))  # fmt: skip
+    angle = 45.0 * far + a * series * (1 / RADIANS)
+    angle = 45.0 - math.copysign(45.0 - angle, abs(x) - abs(y))
+    return math.copysign(90.0 - math.copysign(90.0 - angle, x + 0.0), y)
 
 
 @inlined

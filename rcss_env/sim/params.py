@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rcss_env.jit import Record, Within
+import numpy as np
+
+from rcss_env.jit import Array, Record, Within
 
 HALF_LENGTH = 52.5
 HALF_WIDTH = 34.0
@@ -15,6 +17,7 @@ GOAL_AREA_HALF_WIDTH = 9.16
 CENTRE_RADIUS = 9.15
 POST_RADIUS = 0.06
 CYCLES_PER_SECOND = 10
+HORIZON = 48  # cycles that players look ahead
 
 Share = Annotated[float, Within(0, 1)]
 Decay = Annotated[float, Within(0.001, 0.999)]
@@ -113,6 +116,9 @@ class Params(Record):
     back_passes: bool = True
     free_kick_faults: bool = True
 
+    # Derived: how far a ball that leaves at speed 1 has rolled after 1, 2, ... cycles.
+    ball_roll: Annotated[np.ndarray, Array(np.float32, HORIZON)]
+
 
 class PlayerParams(Record):
     """`player::` parameters: how player types are drawn."""
@@ -158,9 +164,10 @@ NO_NOISE = {
 def make_params(values: Mapping[str, Any]) -> tuple[Params, PlayerParams]:
     """Both records, checked, from those of `values` that name a parameter."""
     params, player_params = (
-        record.create(**{name: value for name, value in values.items() if name in record.hints()})
+        record.create(**{name: value for name, value in values.items() if name in record.defaults()})
         for record in (Params, PlayerParams)
     )
     if params.effort_min > params.effort_init:
         raise ValueError(f"effort_min ({params.effort_min}) is above effort_init ({params.effort_init})")
+    params.ball_roll[:] = np.cumsum(params.ball_decay ** np.arange(HORIZON))
     return params, player_params

@@ -15,7 +15,8 @@ _FROM_PARAMS = [name for name in PlayerType.hints() if name in Params.hints()]
 
 def default_type(params: Params) -> PlayerType:
     shared = {name: getattr(params, name) for name in _FROM_PARAMS}
-    return PlayerType.create(**shared, effort_max=params.effort_init, catchable_area_l_stretch=1.0)
+    drift = 1 / (1 - params.player_decay)
+    return PlayerType.create(**shared, effort_max=params.effort_init, catchable_area_l_stretch=1.0, drift=drift)
 
 
 def draw_types(params: Params, rules: PlayerParams, seed: int) -> np.recarray:
@@ -64,7 +65,7 @@ def _fill(
                 valid = _trade(new, default, rules, draw, delta)
                 if not valid:
                     break
-            top_speed = params.maxpower * new.dash_power_rate * new.effort_max / (1.0 - new.player_decay)
+            top_speed = params.maxpower * new.dash_power_rate * new.effort_max * new.drift
             if valid and params.player_speed_max_min - 1e-10 < top_speed < new.player_speed_max + 1e-10:
                 break
         else:
@@ -80,6 +81,7 @@ def _trade(new: PlayerType, base: PlayerType, rules: PlayerParams, draw: int, de
         return min(new.player_speed_max, base.stamina_inc_max + delta * rules.stamina_inc_max_delta_factor) > 0
     if draw == 1:
         new.player_decay = base.player_decay + delta
+        new.drift = 1.0 / (1.0 - new.player_decay)
         new.inertia_moment = base.inertia_moment + delta * rules.inertia_moment_delta_factor
         return new.player_decay > 0 and new.inertia_moment >= 0
     if draw == 2:

@@ -65,6 +65,7 @@ class PlayerType(Record):
     foul_detect_probability: float
     catchable_area_l_stretch: float
     id: int
+    drift: float  # derived: how far he slides from a speed of 1
 
 
 class Body(Record):

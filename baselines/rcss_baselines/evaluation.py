@@ -1,0 +1,112 @@
+"""Playing a policy on seeds that training never uses."""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from rcss_baselines import intervals
+from rcss_env.jit.records import checked_number
+from rcss_env.policy import Predicts
+
+# Training seeds stay below 2**32. Each evaluation seed has 2**32 episodes of its own above that.
+_SEED_SPAN = 2**32
+_BATCH = {"embedded": 1024, "rcssserver": 4}
+
+
+def first_episode_seed(seed: int) -> int:
+    return (checked_number("seed", seed, 0, 2**30, whole=True) + 1) * _SEED_SPAN
+
+
+@dataclass(frozen=True)
+class Score:
+    """One entry for each episode."""
+
+    outcomes: np.ndarray
+    successes: np.ndarray
+    returns: np.ndarray
+    lengths: np.ndarray
+
+    @property
+    def success(self) -> intervals.Estimate:
+        return intervals.rate(int(self.successes.sum()), len(self.successes))
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "episodes": len(self.returns),
+            "success": self.success._asdict(),
+            "return": intervals.mean(self.returns)._asdict(),
+            "steps": intervals.mean(self.lengths)._asdict(),
+            "outcomes": dict(Counter(self.outcomes.tolist()).most_common()),
+        }
+
+
+def acting(policy: Predicts, env: Any) -> Callable[[np.ndarray, dict, np.ndarray], Any]:
+    """A function from (observations, info, which episodes have just begun) to the policy's best actions."""
+    for what in ("observation_space", "action_space"):
+        theirs, ours = getattr(policy, what, None), getattr(env, f"single_{what}")
+        if theirs is not None and (type(theirs), theirs.shape, getattr(theirs, "n", 0)) != (
+            type(ours), ours.shape, getattr(ours, "n", 0)):  # fmt: skip
+            raise ValueError(
+                f"the policy's {what} is {theirs} and the environment's is {ours}: "
+                "pass the id and the keywords that it was trained with, such as actions= and opponents="
+            )
+    takes_masks, state = "action_masks" in inspect.signature(policy.predict).parameters, None
+
+    def act(observations: np.ndarray, info: dict, starts: np.ndarray) -> Any:
+        nonlocal state
+        masks = {"action_masks": info["action_mask"].astype(bool)} if takes_masks and "action_mask" in info else {}
+        actions, state = policy.predict(observations, state=state, episode_start=starts, deterministic=True, **masks)
+        return actions
+
+    return act
+
+
+def evaluate(policy: Predicts, env_id: str, episodes: int = 2000, seed: int = 0, **keywords: Any) -> Score:
+    """Episode k has a seed of its own and is played to its end, so short episodes are not over-counted."""
+    episodes = checked_number("episodes", episodes, 1, 1e8, whole=True)
+    most = _BATCH.get(keywords.get("backend", "embedded"), 1)
+    rounds = -(-episodes // most)
+    env = gym.make_vec(env_id, -(-episodes // rounds), **keywords)
+    try:
+        first = first_episode_seed(seed)
+        played = [_play_round(policy, env, first + k * env.num_envs) for k in range(rounds)]
+    finally:
+        env.close()
+    return Score(*(np.concatenate(column)[:episodes] for column in zip(*played, strict=True)))
+
+
+def _play_round(policy: Predicts, env: Any, seed: int) -> tuple[np.ndarray, ...]:
+    count, act = env.num_envs, acting(policy, env)
+    outcomes, successes = np.zeros(count, object), np.zeros(count, bool)
+    returns, lengths, playing = np.zeros(count), np.zeros(count, int), np.ones(count, bool)
+    observations, info = env.reset(seed=seed)
+    while playing.any():
+        observations, rewards, terminated, truncated, info = env.step(act(observations, info, lengths == 0))
+        returns += rewards * playing
+        lengths += playing
+        ended = playing & (terminated | truncated)
+        if ended.any():
+            outcomes[ended], successes[ended] = info["outcome"][ended], info["is_success"][ended]
+            playing &= ~ended
+    return outcomes.astype(str), successes, returns, lengths
+
+
+def frames(policy: Predicts, env_id: str, episodes: int, seed: int, **keywords: Any) -> Iterator[np.ndarray]:
+    """Pictures of the first episodes that `evaluate` plays, with a short pause after each."""
+    env: Any = gym.make_vec(env_id, 1, render_mode="rgb_array", **keywords)
+    try:
+        for episode in range(episodes):
+            observations, info = env.reset(seed=first_episode_seed(seed) + episode)
+            act, starts = acting(policy, env), np.ones(1, bool)
+            while "outcome" not in info:
+                yield env.render()[0]
+                observations, *_, info = env.step(act(observations, info, starts))
+                starts = np.zeros(1, bool)
+            yield from env.render() * 5
+    finally:
+        env.close()
