@@ -1,6 +1,7 @@
 """Playing a policy on seeds that training never uses."""
 
 import inspect
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -96,8 +97,12 @@ def _play_round(policy: Predicts, env: Any, seed: int) -> tuple[np.ndarray, ...]
     return outcomes.astype(str), successes, returns, lengths
 
 
-def frames(policy: Predicts, env_id: str, episodes: int, seed: int, **keywords: Any) -> Iterator[np.ndarray]:
+def frames(policy: Predicts, env_id: str, episodes: int, seed: int, most: int | None = None, **keywords: Any) -> Iterator[np.ndarray]:
     """Pictures of the first episodes that `evaluate` plays, with a short pause after each."""
+    return itertools.islice(_frames(policy, env_id, episodes, seed, keywords), most)
+
+
+def _frames(policy: Predicts, env_id: str, episodes: int, seed: int, keywords: dict[str, Any]) -> Iterator[np.ndarray]:
     env: Any = gym.make_vec(env_id, 1, render_mode="rgb_array", **keywords)
     try:
         for episode in range(episodes):

@@ -26,6 +26,12 @@ def _text(words: str, size: int, colour: tuple[int, int, int]) -> pygame.Surface
     return pygame.font.Font(None, size).render(words, True, colour)
 
 
+def has_display() -> bool:
+    """With none, SDL quietly draws off screen."""
+    pygame.display.init()
+    return pygame.display.get_driver() != "offscreen"
+
+
 class Viewer:
     def __init__(self, follows_ball: bool, fps: float) -> None:
         self._scale = _CLOSE_SCALE if follows_ball else _WHOLE_SCALE

@@ -23,7 +23,7 @@ from rcss_env.tasks import placement
 
 MOST_AREAS = 8
 PENALTY_AREA = (PENALTY_LINE, -PENALTY_HALF_WIDTH, HALF_LENGTH, PENALTY_HALF_WIDTH)
-DIFFICULTIES = {"normal": (50.0, False), "hard": (100.0, True)}  # the defenders' dash power; tackling
+DIFFICULTIES = {"normal": (70.0, False), "hard": (100.0, True)}  # the defenders' dash power; tackling
 
 INTERCEPT, HOLD, FIRST_DRIBBLE = range(3)
 DIRECTIONS = (0, -25, 25, -50, 50, -80, 80, -120, 120, 180)  # degrees from the way to the line

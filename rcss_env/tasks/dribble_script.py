@@ -38,19 +38,21 @@ def imagine(world: World, seen: np.ndarray) -> float:
 
 
 @compiled
-def _room(world: World, settings: Dribble.Settings, line: float, skill: int) -> float:
-    """The least gap to any defender's reach, or to a touchline, if the dribbler keeps to this skill."""
+def _worth(world: World, settings: Dribble.Settings, line: float, skill: int) -> float:
+    """Progress, plus the least gap to a defender's reach or a touchline, if he keeps to this skill."""
     me, ball = world.players[0], world.ball
     length, direction = divmod(skill - FIRST_DRIBBLE, len(DIRECTIONS))
     unit_x, unit_y = unit_vector(float(DIRECTIONS[direction]))
     speed = _PACE[length] * top_speed(me, world.params.max_dash_power)
-    delay = 0 if is_facing(me, unit_x, unit_y) else 2
+    delay = 2
+    if is_facing(me, unit_x, unit_y):
+        unit_x, unit_y, delay = me.facing_x, me.facing_y, 0
     room = _SAFE_GAP
     for cycle in range(1, _LOOK_AHEAD):
         run = speed * max(0, cycle - delay)
         run += length * min(run, 1.0)  # a long touch sends the ball out in front
         x, y = ball.x + run * unit_x, ball.y + run * unit_y
-        room = min(room, HALF_WIDTH - abs(y) + 0.1 * cycle)
+        room = min(room, HALF_WIDTH - 1.0 - abs(y) + 0.1 * cycle)
         for i in range(1, len(world.players)):
             other = world.players[i]
             covered = top_speed(other, settings.defender_power) * max(0, cycle - 1)
@@ -58,7 +60,7 @@ def _room(world: World, settings: Dribble.Settings, line: float, skill: int) -> 
             room = min(room, gap + 0.08 * cycle)  # a far danger leaves time to think again
         if x > line + 1.0:
             break
-    return room
+    return unit_x + 0.15 * length - 0.05 * delay + room
 
 
 @compiled
@@ -69,9 +71,7 @@ def best_skill(world: World, settings: Dribble.Settings, line: float) -> int:
     best, best_score = INTERCEPT, -1e9
     tired = me.stamina < settings.min_stamina + 600.0
     for skill in range(FIRST_DRIBBLE, FIRST_DRIBBLE + (1 if tired else 2) * len(DIRECTIONS)):
-        length, direction = divmod(skill - FIRST_DRIBBLE, len(DIRECTIONS))
-        unit_x, unit_y = unit_vector(float(DIRECTIONS[direction]))
-        score = unit_x + 0.15 * length + 0.15 * is_facing(me, unit_x, unit_y) + _room(world, settings, line, skill)
+        score = _worth(world, settings, line, skill)
         if score > best_score:
             best, best_score = skill, score
     return best

@@ -1,0 +1,3 @@
+from rcss_baselines.cli import main
+
+main()

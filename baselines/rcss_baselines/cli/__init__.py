@@ -1,0 +1,27 @@
+"""The `rcss` command. Each subcommand's module loads only when it is called."""
+
+import sys
+from importlib import metadata
+
+import cyclopts
+import gymnasium as gym
+
+_COMMANDS = {
+    "train": "Train a policy, score it, and save a learning curve and a GIF.",
+    "evaluate": "Score policies on fresh episodes, with 95% intervals.",
+    "watch": "Show a policy at play, or save it as a video.",
+    "speed": "Time the environments beside Gymnasium's CartPole.",
+}
+
+app = cyclopts.App(name="rcss", help="RoboCup 2D soccer for reinforcement learning.", version=metadata.version("rcss-env"))
+for _order, (_name, _summary) in enumerate(_COMMANDS.items()):
+    app.command(f"rcss_baselines.cli.{_name}:{_name}", name=_name, help=_summary, sort_key=_order)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, result_action="return_none")
+    except (ValueError, TypeError, OSError, NotImplementedError, gym.error.Error) as error:
+        if sys.flags.dev_mode:
+            raise
+        sys.exit(f"rcss: {error}")

@@ -1,0 +1,87 @@
+"""Options and output that the commands share. Results go to stdout, and progress to stderr."""
+
+import ast
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rcss_baselines import intervals
+from rcss_baselines.evaluation import Score
+
+DEFAULT_ENV = "rcss/Dribble-v0"
+Flag = Annotated[bool, Parameter(negative=())]
+Json = Annotated[bool, Parameter(name="--json", negative=(), help="Print the results as JSON.")]
+Keywords = Annotated[
+    list[str] | None, Parameter(name="--set", negative=(), help="An environment keyword, as in --set opponents=2.")
+]
+
+
+def assignments(items: Iterable[str] | None) -> dict[str, Any]:
+    """["opponents=2", "actions=skills"] as a dict. A value is a Python literal, true, false or plain text."""
+    values = {}
+    for item in items or ():
+        name, equals, text = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise ValueError(f"expected NAME=VALUE, not {item!r}")
+        try:
+            values[name] = ast.literal_eval(text.title() if text.lower() in ("true", "false") else text)
+        except (ValueError, SyntaxError):
+            values[name] = text
+    return values
+
+
+def note(message: str) -> None:
+    Console(stderr=True, markup=False, highlight=False, soft_wrap=True).print(message)
+
+
+def progress_bar() -> progress.Progress:
+    columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn(elapsed_when_finished=True))
+    return progress.Progress(*columns, progress.TextColumn("{task.description}", markup=False), console=Console(stderr=True))
+
+
+def _json_safe(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _json_safe(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_json_safe(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_json(content: Any) -> None:
+    print(json.dumps(_json_safe(content), indent=1, default=str))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    table = Table(*header, title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)
+
+
+def print_scores(env_id: str, scores: Mapping[str, Score], as_json: bool, **extra: Any) -> None:
+    if as_json:
+        print_json({"env": env_id, **extra, "scores": {name: score.summary() for name, score in scores.items()}})
+        return
+    rows = [
+        (
+            name,
+            score.success.percent(),
+            intervals.mean(score.returns).plain(),
+            f"{score.lengths.mean():.1f}",
+            ", ".join(f"{outcome} {count}" for outcome, count in score.summary()["outcomes"].items()),
+        )
+        for name, score in scores.items()
+    ]
+    episodes = len(next(iter(scores.values())).returns)
+    print_table(f"{env_id}: {episodes:,} fresh episodes, 95% intervals", ("policy", "success", "return", "steps", "outcomes"), rows)

@@ -1,0 +1,33 @@
+"""rcss evaluate"""
+
+from typing import Any
+
+from rcss_baselines import evaluation, loading
+from rcss_baselines.cli import common
+
+
+def setting_for(policies: list[str], env: str | None, keywords: list[str] | None) -> tuple[str, dict[str, Any]]:
+    """The id and keywords given, filled in from those that the first saved policy was trained with."""
+    saved_env, saved = next((found for found in map(loading.trained_on, policies) if found[0]), (None, {}))
+    return env or saved_env or common.DEFAULT_ENV, saved | common.assignments(keywords)
+
+
+def evaluate(
+    *policies: str,
+    env: str | None = None,
+    episodes: int = 2000,
+    seed: int = 0,
+    keywords: common.Keywords = None,
+    as_json: common.Json = False,
+) -> None:
+    """Score policies on fresh episodes, with 95% intervals and a count of outcomes.
+
+    Parameters
+    ----------
+    policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
+    env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
+    """
+    env, settings = setting_for(list(policies), env, keywords)
+    loaded = {name: loading.load(env, name, seed, **settings) for name in policies or loading.fixed_names(env)}
+    scores = {name: evaluation.evaluate(policy, env, episodes, seed, **settings) for name, policy in loaded.items()}
+    common.print_scores(env, scores, as_json, keywords=settings, seed=seed)

@@ -1,0 +1,125 @@
+"""From what a user calls a policy to the policy."""
+
+import functools
+import json
+import os
+import pkgutil
+import sys
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from rcss_baselines import runs
+from rcss_baselines.fixed import RandomPolicy, ScriptedDribbler
+from rcss_baselines.networks import NetworkPolicy
+from rcss_env import storage
+from rcss_env.errors import unknown
+from rcss_env.policy import Predicts
+from rcss_env.registry import task_of
+
+SHIPPED = Path(__file__).with_name("shipped")
+_FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
+    "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
+}
+_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load}
+
+
+def _shipped(env_id: str) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.joinpath(env_id.rpartition("/")[2]).glob("*.*"))}
+
+
+def fixed_names(env_id: str) -> list[str]:
+    return ["random", *_FIXED.get(env_id, {})]
+
+
+def available(env_id: str) -> list[str]:
+    """The names that `load` knows for an environment."""
+    task_of(env_id)
+    return [*fixed_names(env_id), *_shipped(env_id)]
+
+
+def trained_on(policy: str | os.PathLike[str]) -> tuple[str | None, dict[str, Any]]:
+    """The id and keywords that a run's folder or a policy file was made with; nothing for other names."""
+    path = Path(policy)
+    if path.suffix == ".zip" or not path.exists():
+        return None, {}
+    saved = _read(path)
+    return saved.env_id, saved.keywords
+
+
+def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords: Any) -> Predicts:
+    """A policy by name, or from a run's folder, a policy file, an SB3 .zip or "module:attribute".
+
+    `keywords` are those of the environment that it will play in. `seed` is for the random policy.
+    """
+    name, path = str(policy), Path(policy)
+    task_keywords = {key: value for key, value in keywords.items() if key not in ("backend", "threads", "record")}
+    if name == "random":
+        return RandomPolicy(task_of(env_id)(**task_keywords), seed)
+    if name in _FIXED.get(env_id, {}):
+        return _FIXED[env_id][name](task_of(env_id)(**task_keywords))
+    path = _shipped(env_id).get(name, path)
+    if path.suffix == ".zip" or path.with_name(path.name + ".zip").is_file():
+        return _load_sb3(path if path.suffix == ".zip" else path.with_name(path.name + ".zip"))
+    if path.exists():
+        return _fitting(_read(path), name, env_id, task_keywords)
+    if ":" in name:
+        return _imported(name)
+    raise ValueError(f"{unknown('policy', name, available(env_id))}; or give a run's folder, a file or module:attribute")
+
+
+def _read(path: Path) -> Any:
+    if path.is_dir():
+        if not (path / runs.POLICY).is_file():
+            raise FileNotFoundError(f"{path} is not a trained run's folder: it has no {runs.POLICY}")
+        path /= runs.POLICY
+    kind = storage.format_of(path)
+    if kind not in _READERS:
+        raise ValueError(f"{path} holds a {kind}, not a policy")
+    return _READERS[kind](path)
+
+
+def _fitting(policy: Any, name: str, env_id: str, keywords: dict[str, Any]) -> Predicts:
+    if policy.env_id.rpartition(":")[2] != env_id.rpartition(":")[2]:
+        raise ValueError(f"{name} was made for {policy.env_id}, not for {env_id}")
+    mode = policy.keywords.get("actions") or task_of(env_id).action_modes[0]
+    if keywords.get("actions", mode) != mode:
+        raise ValueError(f"{name} was trained with actions={mode!r}, not {keywords['actions']!r}")
+    return policy
+
+
+def _imported(name: str) -> Predicts:
+    sys.path.insert(0, os.getcwd())  # as `python -m` does, so that the user's own file is found
+    try:
+        found = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"cannot load the policy {name}: {error}") from None
+    policy = found() if isinstance(found, type) or (callable(found) and not hasattr(found, "predict")) else found
+    if not hasattr(policy, "predict"):
+        raise ValueError(f"{name} has no predict(observation, state, episode_start, deterministic)")
+    return policy
+
+
+def _load_sb3(path: Path) -> Predicts:
+    """SB3's format holds pickles, so this runs code from the file. It is for the user's own models."""
+    import sb3_contrib
+    import stable_baselines3 as sb3
+
+    with storage.reading(path, "SB3 model"), zipfile.ZipFile(path) as archive:
+        data = json.loads(archive.read("data"))
+        family = data["policy_class"]["__module__"].split(".")[-2]
+    if data.get("_last_original_obs"):
+        raise ValueError(
+            f"{path} was trained under VecNormalize, whose statistics it does not hold: "
+            "pass module:attribute, for an object whose predict() normalises first"
+        )
+    algorithms: dict[str, Any] = {
+        "common": sb3.PPO, "sac": sb3.SAC, "td3": sb3.TD3, "dqn": sb3.DQN, "maskable": sb3_contrib.MaskablePPO,
+        "recurrent": sb3_contrib.RecurrentPPO, "tqc": sb3_contrib.TQC, "qrdqn": sb3_contrib.QRDQN,
+    }  # fmt: skip
+    if family not in algorithms:
+        raise ValueError(f"{path} has a custom policy class: load it yourself, and pass module:attribute")
+    if family == "common" and "clip_range" not in data:
+        return sb3.A2C.load(path, device="cpu")
+    return algorithms[family].load(path, device="cpu")
