@@ -109,9 +109,7 @@ class Task:
 
     def roster(self) -> np.ndarray:
         """The players' sides, shirt numbers, gloves and types."""
-        players = np.zeros(self.left + self.right, w.Player.layout())
-        players["side"] = [w.LEFT] * self.left + [w.RIGHT] * self.right
-        players["number"] = [*range(1, self.left + 1), *range(1, self.right + 1)]
+        players = w.new_players(self.left, self.right)
         players["status"][list(self.goalies)] = w.GOALIE
         players["type"] = default_type(self.params)
         if any(self.player_types):

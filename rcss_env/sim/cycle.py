@@ -4,7 +4,6 @@ from rcss_env.jit import inlined
 from rcss_env.sim import legs
 from rcss_env.sim import world as w
 from rcss_env.sim.collisions import collide
-from rcss_env.sim.modes import BEFORE_KICK_OFF
 from rcss_env.sim.motion import accelerate, travel
 from rcss_env.sim.touches import execute
 from rcss_env.sim.world import Player, World
@@ -32,9 +31,7 @@ def _move_player(world: World, player: Player) -> None:
         accelerate(player, ax, ay, params.player_accel_max, kind.player_speed_max)
     elif player.accepted == w.TURN:
         legs.turn(world, player)
-    if world.state.mode == BEFORE_KICK_OFF:
-        player.vx = player.vy = 0.0
-    elif travel(world, player, kind.player_size, params.player_rand, kind.player_decay):
+    if travel(world, player, kind.player_size, params.player_rand, kind.player_decay):
         player.status |= w.HIT_POST
     legs.breathe(params, player)
     player.tackle_wait = max(0, player.tackle_wait - 1)
@@ -49,8 +46,6 @@ def advance(world: World) -> None:
     for i in range(len(world.players)):
         if w.is_on_pitch(world.players[i]):
             _move_player(world, world.players[i])
-    if world.state.mode == BEFORE_KICK_OFF:
-        return
     accelerate(ball, ball.ax, ball.ay, params.ball_accel_max, params.ball_speed_max)
     ball.ax = ball.ay = 0.0
     travel(world, ball, params.ball_size, params.ball_rand, params.ball_decay)

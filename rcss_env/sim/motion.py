@@ -47,7 +47,10 @@ def _travel_past_posts(
     hit = norm(dx, dy) < radius
     if hit:  # a collision pushed the body into the post
         out_x, out_y = scaled_to(dx, dy, 1.0) if norm(dx, dy) > 1e-9 else (1.0, 0.0)
-        x, y = x - dx + out_x * radius, y - dy + out_y * radius
+        post_x, post_at = x - dx, y - dy
+        x, y = post_x + out_x * radius, post_at + out_y * radius
+        if norm(x - post_x, y - post_at) < radius:  # by the last bit; the server then adds 1%, which shows
+            x, y = post_x + out_x * radius * 1.01, post_at + out_y * radius * 1.01
         vx, vy = mirrored(vx, vy, out_x, out_y)
     for lookahead in (0.0, 1.0):
         dx, dy = _from_post(x, y, x + lookahead * vx, y + lookahead * vy, post_y)

@@ -104,8 +104,7 @@ class Params(Record):
 
     # The referee. Half times are in seconds, as in server.conf.
     half_time: Annotated[int, Within(-1, 1e6)] = 300
-    nr_normal_halfs: Annotated[int, Within(0, 1000)] = 2
-    kick_off_wait: Cycles = 100
+    nr_normal_halfs: Annotated[int, Within(1, 1000)] = 2
     drop_ball_time: Cycles = 100
     ball_stuck_area: Annotated[float, Within(0, 200)] = 3.0
     ckick_margin: Annotated[float, Within(0, 10)] = 1.0

@@ -147,7 +147,7 @@ def _catch(world: World, player: Player) -> int:
 def _move(world: World, player: Player, index: int) -> None:
     state = world.state
     x, y = player.command.power * player.side, player.command.angle * player.side
-    if state.mode == modes.BEFORE_KICK_OFF or modes.kind_of(state.mode) == modes.GOAL:
+    if modes.kind_of(state.mode) == modes.GOAL:
         player.x, player.y = x, y
         collide(world)
     elif modes.kind_of(state.mode) == modes.FREE_KICK and state.holder == index:

@@ -102,6 +102,37 @@ class Player(Body):
     dashed_before: bool  # in the previous cycle
     command: Command
     type: PlayerType
+    offside_y: float  # where he stood when he was caught offside
+    home_x: float  # where he starts each half
+    home_y: float
+
+
+class Notebook(Record):
+    """What the embedded referee remembers. Players are indices, and times are cycles of the clock."""
+
+    halves_played: int
+    waited: int  # cycles of this stoppage or restart
+    still_cycles: int  # for which the ball has stayed near (still_x, still_y)
+    still_x: float
+    still_y: float
+    last_x: float  # the ball in the previous cycle
+    last_y: float
+    toucher: int  # who last played the ball; of several in one cycle, the hardest
+    touch_time: int
+    touch_force: float
+    taker: int  # of the last restart, until someone else plays the ball
+    taker_dashed: bool
+    indirect: bool
+    indirect_taker: int
+    offside: int  # a bit for each player who was offside at the last touch
+    offside_x: float
+    offside_y: float  # of the offence being punished
+    offside_side: int
+    offside_marked: bool  # in this cycle
+    passer: int  # for the back-pass rule
+    earlier_passer: int
+    pass_time: int
+    sides_touching: int  # in this cycle: bit 0 for the left team, bit 1 for the right
 
 
 class State(Record):
@@ -114,6 +145,7 @@ class State(Record):
     holder: int  # the goalie who has the ball in his hands
     holder_moves: int
     rigged: int  # +1 or -1 forces the next tackle, catch or foul draw, when a log is replayed
+    notebook: Notebook
 
 
 class World(NamedTuple):
@@ -123,6 +155,13 @@ class World(NamedTuple):
     ball: Ball
     players: Any
     params: Params
+
+
+def new_players(left: int, right: int) -> np.ndarray:
+    players = np.zeros(left + right, Player.layout())
+    players["side"] = [LEFT] * left + [RIGHT] * right
+    players["number"] = [*range(1, left + 1), *range(1, right + 1)]
+    return players
 
 
 @inlined
