@@ -10,6 +10,7 @@ _LAZY = {
     "Task": "rcss_env.engine.task",
     "Game": "rcss_env.logs.game",
     "read_game": "rcss_env.logs.reading",
+    "ServerError": "rcss_env.server.link",
     "player_types": "rcss_env.sim.player_types",
 }
 

@@ -56,6 +56,7 @@ class Engine:
         self.bytes_per_world = slot.itemsize + roster.nbytes + 2 * 4 * seen[0] * seen[1]
         self.size = checked_number("num_envs", worlds, 1, MOST_BYTES // self.bytes_per_world, whole=True)
         self._slots = np.zeros(self.size, slot)
+        self._slots["state"]["type_seed"] = task.type_seed
         self._players = np.tile(roster, (self.size, 1))
         self._shared = np.zeros(1, config)
         self.masks = np.ones((self.size, len(agents), len(task.skill_names)), bool)
@@ -70,6 +71,7 @@ class Engine:
             time_limit=task.time_limit,
             step_limit=max_episode_steps or -1,
             block=max(1, _BLOCK_BYTES // self.bytes_per_world),
+            pauses=backend is not None,
             restarts_at_once=restarts_at_once,
         )
         self._shared["control"]["agents"][0, : len(agents)] = agents
@@ -77,6 +79,7 @@ class Engine:
         self.backend = backend
         self.ready = self._seeded = self._closed = False
         self._work = 0.0
+        self._views: dict[int, World] = {}
 
     @functools.cached_property
     def _run(self) -> Callable[..., int]:
@@ -172,7 +175,8 @@ class Engine:
 
     def _drive(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool, arrangements: Any = None) -> int:
         """Run the loop, and serve it each time that it stops for a placement or a cycle."""
-        self._shared["control"]["pauses"] = bool(self.backend or arrangements)
+        if not self.backend:
+            self._shared["control"]["pauses"] = bool(arrangements)
         bad = self._call(rows, outputs, stepping)
         if bad >= 0:
             return bad
@@ -192,14 +196,20 @@ class Engine:
                 self.backend.advance(moving, self.world)
             phases += phases != loop.IDLE
             self._call(rows, outputs, False)
-        self._shared["control"]["pauses"] = False
+        if not self.backend:
+            self._shared["control"]["pauses"] = False
+        elif outputs[2].any():
+            for i in self._slots["episode"]["outcome"].nonzero()[0].tolist():
+                self.backend.end(i)
         self.ready = True
         return -1
 
     def world(self, i: int) -> World:
         """World `i` itself, not a copy."""
-        slot = self._slots[i]
-        return World(slot["state"], slot["ball"], self._players[i].view(np.recarray), self._shared[0]["params"])
+        if i not in self._views:
+            slot, players = self._slots[i], self._players[i].view(np.recarray)
+            self._views[i] = World(slot["state"], slot["ball"], players, self._shared[0]["params"])
+        return self._views[i]
 
     def worlds(self) -> World:
         """Read-only views of all worlds, which follow them as they change."""
@@ -248,7 +258,7 @@ class Engine:
     def __getstate__(self) -> dict[str, Any]:
         if self.ready:
             self._refuse_outside("copying a running environment")
-        return {name: value for name, value in vars(self).items() if name not in ("_run", "_own")}
+        return {name: value for name, value in vars(self).items() if name not in ("_run", "_own")} | {"_views": {}}
 
     def close(self) -> None:
         self.ready, self._closed = False, True

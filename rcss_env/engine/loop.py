@@ -105,7 +105,7 @@ def _actor(task: type[Task]) -> Any:
                 phase = REPLACE
         return phase
 
-    return inlined(_named_for(task, take_actions))
+    return inlined(named_for(task, take_actions))
 
 
 def _assessor(task: type[Task]) -> Any:
@@ -123,7 +123,7 @@ def _assessor(task: type[Task]) -> Any:
         _close_step(world, slot, config, rewards)
         return OBSERVE
 
-    return inlined(_named_for(task, assess))
+    return inlined(named_for(task, assess))
 
 
 def _starter(task: type[Task]) -> Any:
@@ -139,7 +139,7 @@ def _starter(task: type[Task]) -> Any:
         begin(world, config.settings, slot.memory)
         return OBSERVE
 
-    return compiled(_named_for(task, open_episode))
+    return compiled(named_for(task, open_episode))
 
 
 def _observer(task: type[Task]) -> Any:
@@ -157,7 +157,7 @@ def _observer(task: type[Task]) -> Any:
                     masks[agent, skill] = True
                 allow(world, config.settings, slot.memory, index, masks[agent])
 
-    return inlined(_named_for(task, look))
+    return inlined(named_for(task, look))
 
 
 @compiled
@@ -169,7 +169,7 @@ def _bound(observations: np.ndarray) -> None:
         values[i] = value if value > -bound else -bound
 
 
-def _named_for(task: type[Task], function: Any) -> Any:
+def named_for(task: type[Task], function: Any) -> Any:
     # Machine code is linked by name, so two tasks' closures must not share one.
     function.__name__ = function.__qualname__ = f"{function.__name__}_{task.__name__}"
     return function
@@ -240,4 +240,4 @@ def loop_for(task: type[Task]) -> Kernel:
         leave(board, thread)
         return -1
 
-    return Kernel(_named_for(task, run))
+    return Kernel(named_for(task, run))

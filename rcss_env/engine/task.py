@@ -11,11 +11,13 @@ from rcss_env.engine.actions import ActionFormat
 from rcss_env.errors import one_of, unknown
 from rcss_env.jit import Record
 from rcss_env.jit.records import checked_number
+from rcss_env.server import settings as server_settings
 from rcss_env.sim import world as w
 from rcss_env.sim.cycle import free_cycle
-from rcss_env.sim.params import NO_NOISE, Params, PlayerParams, make_params
+from rcss_env.sim.params import NO_NOISE, make_params
 from rcss_env.sim.player_types import default_type, draw_types
 from rcss_env.sim.world import World
+from rcss_env.storage import FilePath
 
 PLAYING = 0
 TIME = -1
@@ -47,7 +49,9 @@ class Task:
     skill_names: Sequence[str] = ()
     action_modes: Sequence[str] = ("continuous", "hybrid")  # the first is the default
     commands = 3  # how many of dash, turn, kick, tackle and catch an action can choose
-    parameters: ClassVar[Mapping[str, Any]] = {}  # server parameters that the task changes by default
+    refereed = False  # if so, `cycle` is the referee's
+    timed = False  # whether the server's clock ends the episode
+    outside_team: Sequence[str] = ()  # the command that starts the right team, on the real server
     reset_options: Sequence[str] = ()
     follows_ball = False  # whether the picture is a close-up
     cycle: ClassVar[Callable[[World], None]] = staticmethod(free_cycle)
@@ -61,19 +65,26 @@ class Task:
         time_limit: int | None = None,
         player_types: Sequence[int] | None = None,
         type_seed: int | None = None,
+        server_conf: FilePath | None = None,
+        player_conf: FilePath | None = None,
         **keywords: Any,
     ) -> None:
-        for name in keywords:
-            known = [*self.Settings.defaults(), *Params.defaults(), *PlayerParams.defaults()]
-            if name not in known:
-                raise TypeError(unknown("keyword", name, known + self._named_keywords()))
+        known = [*self.Settings.defaults(), *server_settings.NAMES]
+        for name in keywords.keys() - known:
+            raise TypeError(unknown("keyword", name, known + self._named_keywords()))
         if noise not in (True, False):
             raise ValueError(f"noise must be True or False, not {noise!r}")
         settings = {name: keywords.pop(name) for name in self.Settings.defaults() if name in keywords}
         self.settings = self.Settings.create(**settings)
-        self.params, self.player_params = make_params(
-            {**self.parameters, **({} if noise else NO_NOISE), **keywords}
-        )
+        self.server_settings: dict[str, Any] = {}
+        for conf in filter(None, (server_conf, player_conf)):
+            self.server_settings |= server_settings.read_conf(conf)
+        self.server_settings |= ({} if noise else NO_NOISE) | keywords
+        if not self.timed:
+            self.server_settings["half_time"] = -1
+        self.params, self.player_params = make_params(self.server_settings)
+        for name, value in self.server_settings.items():  # they may become the real server's arguments
+            checked_number(name, value, -1e9, 2**31)
         if time_limit is not None:
             self.time_limit = checked_number("time_limit", time_limit, 1, 1e9, whole=True)
         self.weights = self._weights(rewards)

@@ -7,17 +7,38 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 import numpy as np
 
+from rcss_env.engine.backend import Backend
 from rcss_env.engine.engine import Engine
 from rcss_env.engine.loop import LEFT_PICK
 from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
 from rcss_env.registry import load_task
+from rcss_env.server.settings import refuse_unmodelled
+from rcss_env.storage import FilePath
 
 if TYPE_CHECKING:
     from rcss_env.render.viewer import Viewer
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "human"], "render_fps": 10}
 _ENGINE_KEYWORDS = ("threads", "max_episode_steps")
+
+
+def open_backend(name: str, task: Task, worlds: int, record: FilePath | None) -> Backend | None:
+    """None stands for the embedded simulator, which runs inside the engine's loop."""
+    real = one_of("backend", name, ("embedded", "rcssserver")) == "rcssserver"
+    refuse_unmodelled(task.server_settings, task.refereed, task.timed, real)
+    backend: Backend | None = None
+    if real:
+        from rcss_env.server.backend import ServerBackend
+
+        backend = ServerBackend(task, worlds)
+    elif task.outside_team:
+        raise ValueError(f'the outside team {task.outside_team[0]} can play only with backend="rcssserver"')
+    if record is not None:
+        from rcss_env.logs.recorder import Recorder
+
+        backend = Recorder(record, task, worlds, backend)
+    return backend
 
 
 class Adapter:
@@ -31,13 +52,21 @@ class Adapter:
         if self.render_mode is not None:
             one_of("render_mode", self.render_mode, METADATA["render_modes"])
         engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
+        backend, record = keywords.pop("backend", "embedded"), keywords.pop("record", None)
         self.task = load_task(task)(**keywords)
+        engine_keywords["backend"] = open_backend(backend, self.task, worlds, record)
         self.engine = Engine(self.task, worlds, self._agents(), restarts_at_once=restarts_at_once, **engine_keywords)
         self.observation_names = list(self.task.observation_names)
         self.skill_names = list(self.task.skill_names)
         # Both are indexed by an outcome's number, in which -1 is the time limit.
         self._outcomes = np.array(self.task.outcome_names, object)
         self._successes = np.isin([*range(len(self._outcomes) - 1), -1], self.task.successes)
+
+    @property
+    def capabilities(self) -> dict[str, bool]:
+        """What this backend can do. What it cannot is refused with NotImplementedError."""
+        backend = self.engine.backend
+        return {"restores_state": backend is None, "repeats_noise": backend is None or backend.repeats_noise}
 
     def _agents(self) -> Sequence[int]:
         return [LEFT_PICK]

@@ -26,6 +26,9 @@ POSITION, VELOCITY, BODY, STAMINA, EFFORT = range(5)
 # Metres, metres a cycle, degrees, and what the log's six digits keep of stamina and of effort and recovery.
 TOLERANCES = np.array([1e-3, 1e-3, 0.1, 0.02, 1e-4])
 SAMPLES, MANY_SAMPLES = 31, 3000
+# The stages of a frame's replay, each with a world of its own; then two more worlds.
+PLAIN, UNROUNDED, BY_CHANCE, _LOADED, _CARRIED, WORLDS = range(6)
+STAGES = 3
 RESULT = np.dtype(
     [
         ("errors", "f4", len(TOLERANCES)),  # of the logged object, from a run with no noise
@@ -121,13 +124,46 @@ def _player_gaps(a: w.Player, b: Any) -> tuple[float, ...]:
 
 
 @compiled
-def _unexplained(results: np.ndarray, by_chance: bool) -> bool:
+def _explained(row: np.ndarray, stage: int) -> bool:
     for i in range(OBJECTS):
-        spread = results[i].chance if by_chance else results[i].rounding
+        spread = row[i].chance if stage == BY_CHANCE else row[i].rounding
         for measure in range(len(TOLERANCES)):
-            if results[i].errors[measure] > 1.05 * spread[measure] + TOLERANCES[measure]:
-                return True
-    return False
+            if row[i].errors[measure] > 1.05 * spread[measure] + TOLERANCES[measure]:
+                return False
+    return True
+
+
+@compiled
+def _same_events(world: World, after: Any) -> bool:
+    same = world.state.mode == after.mode
+    for i in range(PLAYERS):
+        same &= (world.players[i].status ^ after.players[i].status) & (w.HIT_BALL | w.KICK_FAILED) == 0
+    return same
+
+
+@compiled
+def _copy(worlds: Any, source: int, target: int) -> None:
+    """Everything but the random stream."""
+    states, balls, players = worlds
+    random = states[target].random
+    states[target], balls[target] = states[source], balls[source]
+    states[target].random = random
+    for i in range(PLAYERS):
+        players[target, i] = players[source, i]
+
+
+@compiled
+def _run(world: World, stage: int, types: np.ndarray, commands: np.ndarray, after: Any, refereed: bool) -> None:
+    for i in range(PLAYERS):
+        world.players[i].type = types[world.players[i].type.id]
+    if stage != PLAIN:
+        _unround(world)
+    random = world.state.random
+    if stage != BY_CHANCE:
+        world.state.random = 0  # the same draws as the plain run
+    _play_cycle(world, commands, after, refereed)
+    if stage != BY_CHANCE:
+        world.state.random = random
 
 
 @kernel
@@ -136,52 +172,41 @@ def replay(
     frames: np.ndarray, commands: np.ndarray, starts: np.ndarray, refereed: bool, noisy: bool,
     results: np.ndarray, called: np.ndarray,
 ) -> None:  # fmt: skip
-    """Worlds 0, 1 and 2 are a frame as loaded, its plain run, and a sampled run. `params` and `types` come
-    without noise and with the log's. `called` gets the play mode of each plain run."""
-    loaded = World(states[0], balls[0], players[0], params[0])
-    plain = World(states[1], balls[1], players[1], params[0])
+    """`params` and `types` have a row for each stage. `called` gets, for each cycle, the play mode of the
+    plain run, and that of the first run with the server's events."""
+    worlds = states, balls, players
+    loaded = World(states[_LOADED], balls[_LOADED], players[_LOADED], params[PLAIN])
+    plain = World(states[PLAIN], balls[PLAIN], players[PLAIN], params[PLAIN])
     w.refresh(loaded)
-    load_frame(loaded, frames[0], types[0])
+    load_frame(loaded, frames[0], types[PLAIN])
     calls.open_notebook(loaded)
     loaded.state.notebook.waited = frames[0].time  # the server's log starts a cycle into the kick-off
     for f in range(len(frames) - 1):
-        after, row = frames[f + 1], results[f]
+        after, row, found = frames[f + 1], results[f], False
         if loaded.state.mode != frames[f].mode:  # our referee went astray, so follow the server's
             calls.set_mode(loaded, frames[f].mode)
             loaded.state.holder = w.NOBODY
-        load_frame(loaded, frames[f], types[0])
-        # Stage 0 is the plain run, 1 undoes the rounding, and 2 draws random numbers as well.
-        for stage in range(3):
-            runs, by_chance = 0, stage == 2
-            while runs < MANY_SAMPLES:
-                if runs == (0 if stage and not (noisy and by_chance) else SAMPLES if stage else 1) or runs % 250 == 249:
-                    if stage == 0 or (noisy and stage == 1) or not _unexplained(row, by_chance):
+        load_frame(loaded, frames[f], types[PLAIN])
+        for stage in range(STAGES):
+            world = World(states[stage], balls[stage], players[stage], params[stage])
+            least = 1 if stage == PLAIN else SAMPLES if stage == BY_CHANCE and noisy else 0
+            most = 1 if stage == PLAIN else 0 if stage == UNROUNDED and noisy else MANY_SAMPLES
+            for run in range(most):
+                if run >= least and (run - least) % 50 == 0 and found:
+                    if _explained(row, stage) or _explained(row, UNROUNDED):
                         break
-                runs += 1
-                k = min(stage + 1, 2)
-                world = World(states[k], balls[k], players[k], params[int(by_chance)])
-                random = world.state.random
-                states[k], balls[k] = states[0], balls[0]
-                world.state.random = random
-                for i in range(PLAYERS):
-                    players[k, i] = players[0, i]
-                    world.players[i].type = types[int(by_chance), world.players[i].type.id]
-                if stage > 0:
-                    _unround(world)
-                    random = world.state.random
-                if not by_chance:
-                    world.state.random = 0
-                _play_cycle(world, commands[starts[f] : starts[f + 1]], after, refereed)
-                if not by_chance:
-                    world.state.random = random
-                if stage == 0:
+                _copy(worlds, _LOADED, stage)
+                _run(world, stage, types[stage], commands[starts[f] : starts[f + 1]], after, refereed)
+                if stage == PLAIN:
                     _compare(plain, after, row)
                 else:
-                    _widen(plain, world, row, by_chance, by_chance and runs <= SAMPLES)
-        called[f] = plain.state.mode
-        states[0], balls[0] = states[1], balls[1]
-        for i in range(PLAYERS):
-            players[0, i] = players[1, i]
+                    _widen(plain, world, row, stage == BY_CHANCE, run < least)
+                # Timers and the referee's notes go on from a run in which the same things happened.
+                if not found and (stage == PLAIN or _same_events(world, after)):
+                    found = _same_events(world, after)
+                    _copy(worlds, stage, _CARRIED)
+        called[f, 0], called[f, 1] = plain.state.mode, states[_CARRIED].mode
+        _copy(worlds, _CARRIED, _LOADED)
 
 
 @compiled

@@ -35,7 +35,7 @@ class Tally:
 
     @property
     def agreement(self) -> float:
-        """Of an exact log, what rounding or chance decides counts neither way; of a noisy one, it agrees."""
+        """What rounding decides counts neither way."""
         return 1 - self.wrong / max(1, self.total - self.rounding)
 
 
@@ -47,6 +47,7 @@ class Verdict:
     collisions: Tally
     draws: int  # tackles and catches whose success was taken from the log
     mode_changes: int
+    close_calls: int  # of those, the ones that agree only within the rounding or the noise
     disputed: list[dict[str, Any]]
     noise: list[dict[str, Any]]
     worst: list[dict[str, Any]]
@@ -63,7 +64,7 @@ def verify(game: Game) -> Verdict:
     # A cycle counts if the next frame follows directly and the .rcl has not ended.
     frames = game.frames[: game.commands["frame"][-1] + 2]
     noisy = any(game.params.get(name) for name in ("ball_rand", "player_rand", "kick_rand"))
-    results, called = _replayed(game, frames, refereed, noisy)
+    results, plain, called = _replayed(game, frames, refereed, noisy)
     before, after = frames[:-1], frames[1:]
     follows = np.isin(after["time"] - before["time"], (0, 1)) & (before["mode"] != modes.TIME_OVER)
     follows &= (before["players"]["type"] == after["players"]["type"]).all(axis=1)
@@ -88,6 +89,7 @@ def verify(game: Game) -> Verdict:
         collisions=tally(np.char.endswith(kinds, "collision")),
         draws=int(np.isin(results["accepted"], (w.TACKLE, w.FOUL, w.CATCH)).sum()),
         mode_changes=int(changes.sum()),
+        close_calls=int((changes & (called == after["mode"]) & (plain != called)).sum()),
         disputed=[
             {"cycle": _stamp(after[f]), "server": modes.NAMES[after["mode"][f]], "embedded": modes.NAMES[called[f]]}
             for f in np.flatnonzero(changes & (called != after["mode"]))
@@ -100,19 +102,19 @@ def verify(game: Game) -> Verdict:
     return verdict
 
 
-def _replayed(game: Game, frames: np.ndarray, refereed: bool, noisy: bool) -> tuple[np.ndarray, np.ndarray]:
+def _replayed(game: Game, frames: np.ndarray, refereed: bool, noisy: bool) -> tuple[np.ndarray, ...]:
     world, types = game.new_world()
-    states, balls, params = (np.array([part] * 3) for part in (world.state, world.ball, world.params))
-    types = np.stack([types, types])
+    states, balls, params = (np.array([part] * replay.WORLDS) for part in (world.state, world.ball, world.params))
+    types = np.stack([types] * replay.STAGES)
     for name in NO_NOISE.keys() & set(params.dtype.names or ()):
-        params[name][0] = 0
-    types["kick_rand"][0] = 0
+        params[name][: replay.BY_CHANCE] = 0
+    types["kick_rand"][: replay.BY_CHANCE] = 0
     assert game.commands is not None
     starts = np.searchsorted(game.commands["frame"], np.arange(len(frames)))
-    results, called = np.zeros((len(frames) - 1, replay.OBJECTS), replay.RESULT), np.zeros(len(frames) - 1, int)
-    players = np.tile(world.players, (3, 1))
+    results, called = np.zeros((len(frames) - 1, replay.OBJECTS), replay.RESULT), np.zeros((len(frames) - 1, 2), int)
+    players = np.tile(world.players, (replay.WORLDS, 1))
     replay.replay(states, balls, players, params, types, frames, game.commands, starts, refereed, noisy, results, called)
-    return results, called
+    return results, *called.T
 
 
 def _kinds(results: np.ndarray, before: np.ndarray, after: np.ndarray) -> np.ndarray:

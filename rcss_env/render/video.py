@@ -1,18 +1,40 @@
-"""Frames to a GIF or MP4 file."""
+"""Moving pictures: a log as frames, and frames as a GIF or MP4 file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import imageio_ffmpeg
 import numpy as np
 
 from rcss_env.atomic import atomic_path
-from rcss_env.render.viewer import SIZE
+from rcss_env.jit import kernel
+from rcss_env.logs.game import Game, load_frame
+from rcss_env.render.viewer import SIZE, Viewer
+from rcss_env.sim.world import World
 
 # A palette for each frame, so that a long match streams through in constant memory.
 _GIF = ["-vf", "split[a][b];[a]palettegen=64:stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"]
 _FORMATS = {".gif": {"codec": "gif", "pix_fmt_out": "pal8", "output_params": _GIF}, ".mp4": {"quality": 7}}
+
+
+@kernel
+def _load(state: Any, ball: Any, players: np.ndarray, params: Any, frame: Any, types: np.ndarray) -> None:
+    load_frame(World(state, ball, players, params), frame, types)
+
+
+def log_frames(game: Game, start: int = 0, end: int | None = None) -> Iterator[np.ndarray]:
+    chosen = np.flatnonzero((game.time >= start) & (game.time <= (np.inf if end is None else end)))
+    if not len(chosen):
+        raise ValueError(f"the log has no frame from cycle {start}" + ("" if end is None else f" to {end}"))
+    (world, types), viewer = game.new_world(), Viewer(False, 0)
+
+    def picture(i: int) -> np.ndarray:
+        _load(*world, game.frames[i], types)
+        return viewer.frame(world, teams=(game.teams[0] or "left", game.teams[1] or "right"))
+
+    return map(picture, chosen)
 
 
 def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: float = 10) -> None:

@@ -145,6 +145,7 @@ class State(Record):
     holder: int  # the goalie who has the ball in his hands
     holder_moves: int
     rigged: int  # +1 or -1 forces the next tackle, catch or foul draw, when a log is replayed
+    type_seed: int  # of the pool that the players' types come from
     notebook: Notebook
 
 

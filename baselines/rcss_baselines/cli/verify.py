@@ -42,5 +42,7 @@ def _print(log: Path, verdict: verification.Verdict) -> None:
             cells = [[f"{cell:.4g}" if isinstance(cell, float) else cell for cell in entry.values()] for entry in entries]
             common.print_table(title, list(entries[0]), cells)
     if verdict.mode_changes:
-        print(f"Referee: {verdict.mode_changes - len(verdict.disputed)} of {verdict.mode_changes} play-mode changes agree in kind and cycle.")
+        agreed = verdict.mode_changes - len(verdict.disputed)
+        print(f"Referee: {agreed} of {verdict.mode_changes} play-mode changes agree in kind and cycle.", end=" ")
+        print(f"Rounding or noise decides {verdict.close_calls} of them.")
     print("FAILED: " + "; ".join(verdict.failures) if verdict.failures else "Passed.")

@@ -9,7 +9,8 @@ from rcss_baselines import evaluation, loading
 from rcss_baselines.cli import common
 from rcss_baselines.cli.evaluate import setting_for
 from rcss_env.jit.records import checked_number
-from rcss_env.render.video import save_video
+from rcss_env.logs.reading import is_log, read_game
+from rcss_env.render.video import log_frames, save_video
 from rcss_env.render.viewer import Viewer, has_display
 
 
@@ -20,19 +21,26 @@ def watch(
     out: Path | None = None,
     episodes: int = 3,
     seed: int = 0,
+    start: int = 0,
+    end: int | None = None,
     fps: float = 10,
     keywords: common.Keywords = None,
 ) -> None:
-    """Show a policy at play in a window, or save it as a video.
+    """Show a policy at play or a game log in a window, or save it as a video.
 
     Parameters
     ----------
-    what: A policy, as for `rcss evaluate`.
+    what: A policy, as for `rcss evaluate`, or an .rcg file.
+    start: The first cycle of a log to show.
+    end: The last.
     out: A .gif or .mp4 file to write, in place of the window.
     fps: Cycles a second; a real match has 10.
     """
     checked_number("fps", fps, 0.1, 1000)
     checked_number("episodes", episodes, 1, 1e6)
+    if is_log(what):
+        show(log_frames(read_game(what, commands=False), start, end), out, fps)
+        return
     env, settings = setting_for([what], env, keywords)
     policy = loading.load(env, what, seed, **settings)
     show(evaluation.frames(policy, env, episodes, seed, **settings), out, fps)
