@@ -8,6 +8,8 @@ from rcss_env.registry import TASKS, register
 # Loaded on first use, so that importing the package stays quick.
 _LAZY = {
     "Task": "rcss_env.engine.task",
+    "Formation": "rcss_env.formations.formation",
+    "Team": "rcss_env.team.spec",
     "Game": "rcss_env.logs.game",
     "read_game": "rcss_env.logs.reading",
     "ServerError": "rcss_env.server.link",

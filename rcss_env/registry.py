@@ -41,3 +41,5 @@ def load_task(task: "str | type[Task]") -> "type[Task]":
 
 
 register("rcss/Dribble-v0", "rcss_env.tasks.dribble:Dribble")
+register("rcss/CornerKick-v0", "rcss_env.tasks.corner_kick:CornerKick")
+register("rcss/Match-v0", "rcss_env.tasks.match:Match")

@@ -1,17 +1,9 @@
 """Figures, drawn without a display."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-
-from rcss_env.atomic import atomic_path
-
-
-def save_figure(figure: Figure, path: Path) -> None:
-    with atomic_path(path) as scratch:
-        figure.savefig(scratch, dpi=130)
 
 
 def learning_curve(curve: Sequence[Sequence[float]], title: str, levels: Mapping[str, tuple[float, float]]) -> Figure:

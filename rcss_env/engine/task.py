@@ -39,6 +39,7 @@ class Task:
 
     Outcome: ClassVar[type[enum.IntEnum]]  # numbered from 1
     successes: Sequence[int] = ()
+    right_successes: Sequence[int] | None = None  # by default, every other outcome
     sparse_rewards: Sequence[str] = ()  # the terms that `rewards="sparse"` keeps
 
     left = 1
@@ -52,6 +53,8 @@ class Task:
     refereed = False  # if so, `cycle` is the referee's
     timed = False  # whether the server's clock ends the episode
     outside_team: Sequence[str] = ()  # the command that starts the right team, on the real server
+    opponent_policy: Any = None  # what moves the right team's player at the ball, if no script does
+    has_teams = False  # whether PettingZoo's agents can play it
     reset_options: Sequence[str] = ()
     follows_ball = False  # whether the picture is a close-up
     cycle: ClassVar[Callable[[World], None]] = staticmethod(free_cycle)
@@ -106,7 +109,7 @@ class Task:
             for name, weight in rewards.items():
                 weights[one_of("reward term", name, weights)] = checked_number(name, weight, -1e9, 1e9)
         elif one_of("rewards setting", rewards, ("dense", "sparse")) == "sparse":
-            weights = {name: float(name in self.sparse_rewards) for name in weights}
+            weights = {name: float(np.sign(weight)) * (name in self.sparse_rewards) for name, weight in weights.items()}
         return weights
 
     def _type_numbers(self, numbers: Sequence[int] | None) -> list[int]:
@@ -136,6 +139,10 @@ class Task:
     def arrangement(self, options: Mapping[str, Any]) -> Callable[[World], None]:
         """Check `reset` options, and return what applies them to a world that has just started."""
         raise NotImplementedError
+
+    def statistics(self, memory: Any) -> dict[str, np.ndarray]:
+        """Counts of what has happened in each world's episode, from an array of `Memory`."""
+        return {}
 
     def scenery(self, memory: Any) -> list[tuple[float, float, float, float]]:
         """Rectangles (x0, y0, x1, y1) to mark on the pitch; one of no width is a line."""

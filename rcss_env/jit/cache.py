@@ -18,7 +18,8 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
 from rcss_env.atomic import write_atomically
-from rcss_env.jit.fingerprint import fingerprint
+from rcss_env.jit.fingerprint import fingerprint, trace
+from rcss_env.jit.linking import SHARED, link
 
 
 def cache_folder() -> Path:
@@ -46,15 +47,19 @@ class DiskCache(NullCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         self._last_path = self._path(signature, context.codegen())
         try:
-            stored = pickle.loads(self._last_path.read_bytes())
+            links, stored = pickle.loads(self._last_path.read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
         context.refresh()
+        for function, arguments in links:
+            link(function, arguments)
         return CompileResult._rebuild(context, *stored)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:  # it holds an address that is good in this process only
             return
+        callees = SHARED.keys() & trace(self._function)[1] - {self._function}
+        links = [(function, arguments) for function in callees for arguments in SHARED[function][1]]
         with contextlib.suppress(OSError):  # a full or read-only disk only costs the next start its time
             self._last_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._last_path, dumps(result._reduce()))
+            write_atomically(self._last_path, dumps((links, result._reduce())))

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import register_jitable
 
 from rcss_env.jit.cache import DiskCache
+from rcss_env.jit.explaining import explained
+from rcss_env.jit.linking import share
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,13 +35,25 @@ def inlined(function: F) -> F:
     return _register(function, forceinline=True)
 
 
+def shared(function: F) -> F:
+    """Like `compiled`, for a large function of the package that several kernels call."""
+    function.compile_options = {"shared": True}  # type: ignore[attr-defined]
+    share(function, _dispatcher(function))
+    return function
+
+
+def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = DiskCache(function, _OPTIONS | options)
+    return dispatcher
+
+
 class Kernel:
     """A function compiled on its first call, cached on disk, and run without the GIL."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-        if not numba.config.DISABLE_JIT:
-            self._dispatcher._cache = DiskCache(function, _OPTIONS)
+        self._dispatcher = _dispatcher(function, nogil=True)
 
     def __call__(self, *arguments: Any) -> Any:
         return self._dispatcher(*arguments)
@@ -47,7 +62,10 @@ class Kernel:
         """The machine code for arguments like these. It checks no types, so its caller must."""
         if numba.config.DISABLE_JIT:
             return self._dispatcher
-        return self._dispatcher.compile(tuple(numba.typeof(argument) for argument in arguments))
+        try:
+            return self._dispatcher.compile(tuple(numba.typeof(argument) for argument in arguments))
+        except (NumbaError, UnsupportedBytecodeError) as error:
+            raise explained(error) from None
 
 
 kernel = Kernel

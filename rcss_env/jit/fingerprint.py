@@ -1,6 +1,7 @@
 """A hash of everything that goes into a kernel's machine code."""
 
 import enum
+import functools
 import hashlib
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -9,9 +10,15 @@ from typing import Any
 import numpy as np
 
 
+@functools.cache
+def trace(function: Any) -> tuple[str, set[Any]]:
+    """The hash of a function with every function and constant that it reaches; and those functions."""
+    reached: set[Any] = set()
+    return hashlib.sha256("\0".join(_describe(function, (), reached)).encode()).hexdigest(), reached
+
+
 def fingerprint(function: Any) -> str:
-    """Hash a function with every function and constant that it reaches, in whatever file."""
-    return hashlib.sha256("\0".join(_describe(function, (), set())).encode()).hexdigest()
+    return trace(function)[0]
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import math
 
-from rcss_env.jit import compiled
+from rcss_env.jit import compiled, shared
 from rcss_env.referee import clearing
 from rcss_env.referee.clearing import BOTH
 from rcss_env.sim import modes
@@ -28,7 +28,7 @@ def open_notebook(world: World) -> None:
         player.home_x, player.home_y = player.x, player.y
 
 
-@compiled
+@shared
 def set_mode(world: World, mode: int) -> None:
     book = world.state.notebook
     world.state.mode, book.waited = mode, 0

@@ -2,7 +2,7 @@
 
 import math
 
-from rcss_env.jit import compiled, inlined
+from rcss_env.jit import compiled, inlined, shared
 from rcss_env.sim import modes
 from rcss_env.sim import params as p
 from rcss_env.sim import world as w
@@ -66,7 +66,7 @@ def send_to_own_halves(world: World, kicking_side: int, to_the_line: bool) -> No
             player.x, player.y = _outward(player, 0.0, 0.0, p.CENTRE_RADIUS + size)
 
 
-@compiled
+@shared
 def clear_from_ball(world: World, side: int) -> None:
     """Put the players of `side` at their distance from a ball that waits for a restart."""
     ball, mode = world.ball, world.state.mode

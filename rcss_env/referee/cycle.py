@@ -1,6 +1,6 @@
 """A cycle of the embedded simulator, with the referee watching."""
 
-from rcss_env.jit import compiled, inlined
+from rcss_env.jit import inlined, shared
 from rcss_env.referee.review import review
 from rcss_env.referee.touches import BUMPED, witness
 from rcss_env.sim import modes, touches
@@ -19,7 +19,7 @@ def obey(world: World, index: int) -> tuple[int, float]:
     return event, 0.0 if event == touches.NOTHING else norm(world.ball.ax - ax, world.ball.ay - ay)
 
 
-@compiled
+@shared
 def finish_cycle(world: World) -> None:
     """Move everything, and let the referee look."""
     book = world.state.notebook
@@ -34,7 +34,7 @@ def finish_cycle(world: World) -> None:
     review(world)
 
 
-@compiled
+@shared
 def refereed_cycle(world: World) -> None:
     count = len(world.players)
     for i in range(count):

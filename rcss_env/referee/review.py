@@ -1,6 +1,6 @@
 """What the referee looks at after each cycle: the clock, stoppages, restarts, goals and the lines."""
 
-from rcss_env.jit import compiled
+from rcss_env.jit import compiled, shared
 from rcss_env.referee import calls, clearing
 from rcss_env.referee.clearing import BOTH, in_penalty_area
 from rcss_env.sim import modes
@@ -12,7 +12,7 @@ _AFTER_OFFENCE, _AFTER_GOAL = 30, 50  # cycles
 _CLEARING = 5  # the last cycles of an offence's stoppage, in which the offenders are moved back
 
 
-@compiled
+@shared
 def review(world: World) -> None:
     state, book = world.state, world.state.notebook
     mode = state.mode

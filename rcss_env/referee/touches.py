@@ -1,6 +1,6 @@
 """Rules that a touch of the ball sets off: offside, taking a restart, catches, back passes and fouls."""
 
-from rcss_env.jit import compiled
+from rcss_env.jit import compiled, shared
 from rcss_env.referee import calls
 from rcss_env.referee.clearing import in_penalty_area
 from rcss_env.sim import modes, touches
@@ -15,7 +15,7 @@ _BOTH_SIDES = 3
 BUMPED = -1  # beside the events of `sim.touches`: the ball ran into a player
 
 
-@compiled
+@shared
 def witness(world: World, index: int, event: int, force: float) -> None:
     """Judge what player `index` has just done to the ball, which gave it this acceleration."""
     book, player = world.state.notebook, world.players[index]

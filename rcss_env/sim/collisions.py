@@ -1,6 +1,6 @@
 """Overlapping bodies are pushed apart, and bounce back at a tenth of their speed."""
 
-from rcss_env.jit import compiled, inlined
+from rcss_env.jit import compiled, inlined, shared
 from rcss_env.sim import world as w
 from rcss_env.sim.chance import uniform
 from rcss_env.sim.geometry import norm, scaled_to, unit_vector
@@ -57,7 +57,7 @@ def _settle(body: Body, first_time: bool) -> None:
         body.vy *= -0.1
 
 
-@compiled
+@shared
 def _separate(world: World) -> None:
     ball, players = world.ball, world.players
     ball_share = 0.5 if world.state.mode == PLAY_ON else 0.0  # a ball that waits for a restart stays put

@@ -1,6 +1,6 @@
 """Commands that take effect the moment the server reads them: kick, tackle, catch and move."""
 
-from rcss_env.jit import compiled, inlined
+from rcss_env.jit import compiled, inlined, shared
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
 from rcss_env.sim.chance import happens, jitter
@@ -27,7 +27,7 @@ def execute(world: World, player: Player, index: int) -> int:
     return NOTHING
 
 
-@compiled
+@shared
 def _execute_rare(world: World, player: Player, index: int) -> int:
     if player.accepted == w.CATCH:
         return _catch(world, player)

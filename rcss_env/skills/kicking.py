@@ -2,7 +2,7 @@
 
 import math
 
-from rcss_env.jit import compiled
+from rcss_env.jit import compiled, shared
 from rcss_env.sim import world as w
 from rcss_env.sim.geometry import heading, norm, scaled_to
 from rcss_env.sim.touches import kick_awkwardness, tackle_chance
@@ -26,7 +26,7 @@ def fastest_kick(world: World, rate: float, unit_x: float, unit_y: float) -> flo
     return max(0.0, min(params.ball_speed_max, along + math.sqrt(force * force - across * across)))
 
 
-@compiled
+@shared
 def kick_at(world: World, player: Player, vx: float, vy: float) -> None:
     """Kick so that the ball leaves with this velocity, or as fast as it can in that direction."""
     rate = kick_rate(world, player)

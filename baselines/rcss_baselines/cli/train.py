@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from rcss_baselines import evaluation, loading, plots, runs
 from rcss_baselines.cli import common
+from rcss_env.render.figures import save_figure
 from rcss_env.render.video import save_video
 
 
@@ -74,7 +75,7 @@ def train(
         for name, one in {config.algorithm: policy, **fixed}.items()
     }
     levels = {name: (scores[name].success.mean, scores[name].returns.mean()) for name in fixed}
-    plots.save_figure(plots.learning_curve(trainer.curve, f"{config.algorithm} on {config.env}", levels), folder / "curve.png")
+    save_figure(plots.learning_curve(trainer.curve, f"{config.algorithm} on {config.env}", levels), folder / "curve.png")
     save_video(folder / "episodes.gif", evaluation.frames(policy, config.env, 3, 0, most=400, **config.keywords), fps=15)
     progress = {"steps": trainer.model.num_timesteps, "seconds": trainer.seconds, "finished": finished}
     common.print_scores(config.env, scores, as_json, folder=folder, **progress)

@@ -1,0 +1,87 @@
+"""rcss/Match-v0."""
+
+import enum
+from typing import Any
+
+from rcss_env.engine.task import PLAYING
+from rcss_env.jit import Record, compiled, shared
+from rcss_env.jit.records import checked_number
+from rcss_env.referee.calls import whistle
+from rcss_env.sim import modes
+from rcss_env.sim import world as w
+from rcss_env.sim.world import World
+from rcss_env.tasks.team_task import TeamTask
+from rcss_env.team.records import Mind, Playbook
+from rcss_env.team.shape import kick_off_spots, spot_of
+from rcss_env.team.survey import clear_mind, survey
+
+
+class Outcome(enum.IntEnum):
+    WIN = 1
+    DRAW = 2
+    LOSS = 3
+
+
+@shared
+def line_up(world: World, mind: Mind, playbook: Playbook) -> None:
+    """Both teams in their own halves, for the left team's kick-off."""
+    clear_mind(mind, playbook)
+    kick_off_spots(mind, playbook, w.LEFT)
+    kick_off_spots(mind, playbook, w.RIGHT)
+    for i in range(len(world.players)):
+        player = world.players[i]
+        w.place(player, *spot_of(mind, player))
+        w.face(player, 0.0 if player.side == w.LEFT else 180.0)
+    whistle(world, modes.KICK_OFF, w.LEFT, 0.0, 0.0)
+
+
+@compiled
+def result(world: World) -> int:
+    lead = world.state.left_score - world.state.right_score
+    if world.state.mode != modes.TIME_OVER:
+        return PLAYING
+    return Outcome.WIN.value if lead > 0 else Outcome.LOSS.value if lead < 0 else Outcome.DRAW.value
+
+
+class Match(TeamTask):
+    """A refereed match of two halves, 3,000 cycles each. It ends in a win, a draw or a loss."""
+
+    class Memory(TeamTask.Memory):
+        scored: int
+        conceded: int
+        ball_x: float
+
+    class Rewards(Record):
+        goal: float = 1.0
+        conceded: float = -1.0
+        progress: float = 0.0
+
+    Outcome = Outcome
+    successes = (Outcome.WIN,)
+    right_successes = (Outcome.LOSS,)
+    sparse_rewards = ("goal", "conceded")
+    timed = True
+    time_limit = 10**9
+
+    def __init__(self, *, left: int = 11, right: int = 11, **keywords: Any) -> None:
+        self.left = checked_number("left", left, 1, w.TEAM_SIZE, whole=True)
+        self.right = checked_number("right", right, 1, w.TEAM_SIZE, whole=True)
+        self.goalies = [first for first, size in ((0, self.left), (self.left, self.right)) if size > 1]
+        super().__init__(**keywords)
+        checked_number("half_time, in seconds of 10 cycles,", self.params.half_time, 1, 1e6)
+
+    @staticmethod
+    def start(world: World, settings: Any, memory: Memory) -> None:
+        line_up(world, memory.mind, settings.playbook)
+        memory.scored, memory.conceded, memory.ball_x = 0, 0, 0.0
+
+    @staticmethod
+    def judge(world: World, settings: Any, memory: Memory, rewards: Rewards) -> int:
+        state = world.state
+        survey(world, memory.mind)
+        rewards.goal += state.left_score - memory.scored
+        rewards.conceded += state.right_score - memory.conceded
+        if state.mode == modes.PLAY_ON:
+            rewards.progress += world.ball.x - memory.ball_x
+        memory.scored, memory.conceded, memory.ball_x = state.left_score, state.right_score, world.ball.x
+        return result(world)

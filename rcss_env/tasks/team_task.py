@@ -1,0 +1,83 @@
+"""What tasks with scripted teams share. A subclass adds how an episode starts and how it ends."""
+
+from typing import Any
+
+import numpy as np
+
+from rcss_env.engine.task import Task
+from rcss_env.jit import Record
+from rcss_env.referee.calls import open_notebook
+from rcss_env.referee.cycle import refereed_cycle
+from rcss_env.sim.world import World
+from rcss_env.team import agent
+from rcss_env.team.play import play_teams
+from rcss_env.team.records import Mind, Playbook
+from rcss_env.team.spec import Team, outside_command
+from rcss_env.team.survey import survey
+
+
+class TeamTask(Task):
+    """`start` must call `clear_mind`, and `judge` must call `survey` first."""
+
+    class Settings(Record):
+        playbook: Playbook
+
+    class Memory(Record):
+        mind: Mind
+
+    refereed = True
+    has_teams = True
+    cycle = staticmethod(refereed_cycle)
+    action_modes = ("skills", "continuous", "hybrid")
+    commands = 5
+    skill_names = agent.SKILL_NAMES
+
+    def __init__(self, *, team: str | Team = "strong", opponent: Any = "strong", **keywords: Any) -> None:
+        """The subclass has set `left`, `right` and `goalies`."""
+        super().__init__(**keywords)
+        self.observation_names = agent.view_names(self.left, self.right)
+        self.teams = Team.of(team), self.take_opponent(opponent)
+        self.write_teams()
+
+    def take_opponent(self, opponent: Any) -> Team:
+        if hasattr(opponent, "as_team"):  # a policy that compiles into the team
+            return opponent.as_team()
+        if hasattr(opponent, "predict"):
+            self.opponent_policy = opponent
+        self.outside_team = outside_command(opponent)
+        return Team() if self.outside_team or self.opponent_policy else Team.of(opponent)
+
+    def write_teams(self) -> None:
+        playbook = self.settings.playbook
+        for k, (size, first) in enumerate(((self.left, 0), (self.right, self.left))):
+            self.teams[k].write(playbook.tactics[k], playbook.library, size, size > 0 and first in self.goalies)
+
+    def statistics(self, memory: Any) -> dict[str, np.ndarray]:
+        counts = memory["mind"]["counts"]
+        return {name: counts[name].copy() for name in counts.dtype.names}
+
+    @staticmethod
+    def begin(world: World, settings: Any, memory: Any) -> None:
+        open_notebook(world)
+        survey(world, memory.mind)
+
+    @staticmethod
+    def pick(world: World, settings: Any, memory: Any, side: int) -> int:
+        return agent.nearest_to_ball(world, memory.mind, side)
+
+    @staticmethod
+    def observe(world: World, settings: Any, memory: Any, index: int, out: np.ndarray) -> None:
+        agent.observe(world, memory.mind, index, out)
+
+    @staticmethod
+    def allow(world: World, settings: Any, memory: Any, index: int, mask: np.ndarray) -> None:
+        agent.allow_skills(world, memory.mind, index, mask)
+
+    @staticmethod
+    def act(world: World, settings: Any, memory: Any, index: int, choice: np.ndarray) -> bool:
+        agent.use_skill(world, memory.mind, settings.playbook, index, int(choice[0]))
+        return False
+
+    @staticmethod
+    def play(world: World, settings: Any, memory: Any) -> None:
+        play_teams(world, memory.mind, settings.playbook)

@@ -1,0 +1,80 @@
+"""The ball holder's choice, apart from the rest of the team, so that a rule table or an agent can make it."""
+
+from rcss_env.jit import compiled, shared
+from rcss_env.sim import modes
+from rcss_env.sim import world as w
+from rcss_env.sim.chance import uniform
+from rcss_env.sim.geometry import clip, norm
+from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH
+from rcss_env.sim.world import Player, World
+from rcss_env.skills import finishing, plans
+from rcss_env.skills.kicking import kick_rate
+from rcss_env.skills.passing import plan_passes
+from rcss_env.skills.plans import CHOICE_COUNT, IMPOSSIBLE, Plan
+from rcss_env.team.records import AREA_COLUMNS, AREA_ROWS, NEAR, Mind, Tactics, team_of
+
+
+@shared
+def make_plans(world: World, mind: Mind, index: int) -> None:
+    """Work out each of the twelve choices for a player who can kick the ball, once a cycle."""
+    if mind.planned_for == index:
+        return
+    mind.planned_for = index
+    player, out, kind = world.players[index], mind.plans, modes.kind_of(world.state.mode)
+    for choice in range(CHOICE_COUNT):
+        out[choice].score, out[choice].chance = IMPOSSIBLE, 0.0
+    rate = kick_rate(world, player)
+    plan_passes(world, player, rate, mind.offside_lines[team_of(player.side)], out)
+    finishing.plan_clearance(world, player, rate, out[plans.CLEAR])
+    if kind in (modes.PLAY_ON, modes.FREE_KICK):
+        finishing.plan_shot(world, player, rate, out[plans.SHOOT])
+    if kind == modes.PLAY_ON and not player.status & w.GOALIE:
+        finishing.plan_dribbles(world, player, out)
+        finishing.plan_hold(world, player, mind.held, out[plans.HOLD])
+
+
+@compiled
+def best_choice(world: World, mind: Mind, whim: float) -> int:
+    best, best_score = plans.CLEAR, IMPOSSIBLE / 2
+    for choice in range(CHOICE_COUNT):
+        score = mind.plans[choice].score + (uniform(world, -whim, whim) if whim > 0.0 else 0.0)
+        if score > best_score:
+            best, best_score = choice, score
+    return best
+
+
+@compiled
+def area_of(x: float, y: float) -> int:
+    """One of 48 equal areas, counted across and then up the pitch, for a team that attacks towards +x."""
+    column = clip((x + HALF_LENGTH) * AREA_COLUMNS / (2 * HALF_LENGTH), 0.0, AREA_COLUMNS - 1.0)
+    return int(column) * AREA_ROWS + int(clip((y + HALF_WIDTH) * AREA_ROWS / (2 * HALF_WIDTH), 0.0, AREA_ROWS - 1.0))
+
+
+@compiled
+def opponent_distance(world: World, player: Player) -> float:
+    least = 100.0
+    for i in range(len(world.players)):
+        other = world.players[i]
+        if other.side != player.side and w.is_on_pitch(other):
+            least = min(least, norm(other.x - player.x, other.y - player.y))
+    return least
+
+
+@compiled
+def is_free_choice(world: World, player: Player) -> bool:
+    """Tables and BallHolder's agent choose for field players in open play; restarts stay scripted."""
+    return world.state.mode == modes.PLAY_ON and not player.status & w.GOALIE and player.number > 1
+
+
+@compiled
+def choose(world: World, mind: Mind, tactics: Tactics, player: Player) -> int:
+    if tactics.has_table and is_free_choice(world, player):
+        area = area_of(player.x * player.side, player.y * player.side)
+        return int(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
+    return best_choice(world, mind, tactics.whim)
+
+
+@shared
+def follow(world: World, tactics: Tactics, player: Player, plan: Plan) -> None:
+    share = tactics.power * (1.0 if player.stamina > 0.36 * world.params.stamina_max else 0.6)
+    plans.carry_out(world, player, plan, share * world.params.max_dash_power)

@@ -1,0 +1,223 @@
+"""One cycle of both scripted teams: a command for each player who has none yet."""
+
+from rcss_env.jit import compiled, inlined, shared
+from rcss_env.referee.clearing import in_penalty_area
+from rcss_env.sim import modes
+from rcss_env.sim import world as w
+from rcss_env.sim.geometry import clip, norm, scaled_to
+from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH, PENALTY_LINE
+from rcss_env.sim.world import NOBODY, Player, World
+from rcss_env.skills import defending
+from rcss_env.skills.kicking import tackle
+from rcss_env.skills.running import ball_distance, go_to, look_at
+from rcss_env.team import holder, shape
+from rcss_env.team.records import Mind, Playbook, Tactics, team_of
+from rcss_env.team.survey import is_going_out
+
+# Values of `Command.kind` that ask the team for one part of its play, whatever it would do itself.
+TAKE_POSITION, MARK = -1, -2
+RESTART_WAIT = 25  # cycles that a taker gives his team to get into position
+
+
+@shared
+def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
+    for side in (w.LEFT, w.RIGHT):
+        tactics, kind = playbook.tactics[team_of(side)], modes.kind_of(world.state.mode)
+        if kind in (modes.GOAL, modes.KICK_OFF):
+            shape.kick_off_spots(mind, playbook, side)
+        else:
+            shape.find_spots(world, mind, playbook, side)
+        chaser = _chaser(world, mind, side)
+        defends = side != mind.attackers
+        if defends and tactics.marks and (kind != modes.PLAY_ON or mind.kicked or mind.clock % 4 == 0):
+            shape.assign_marks(world, mind, playbook, side, chaser)
+        for i in range(len(world.players)):
+            player = world.players[i]
+            if player.side != side or player.command.kind > w.UNSET or not w.is_on_pitch(player):
+                continue
+            if not (defends and tactics.marks):
+                mind.marked[i] = NOBODY
+            if w.is_frozen(player):
+                player.command.kind = w.WAIT
+            elif player.command.kind == MARK:
+                _mark_nearest(world, tactics, player)
+            elif player.command.kind == TAKE_POSITION:
+                _take_position(world, mind, tactics, i)
+            elif kind == modes.GOAL:
+                w.order(player, w.MOVE, player.home_x * side, player.home_y * side)
+            elif i == chaser and kind != modes.PLAY_ON:
+                _take_restart(world, mind, tactics, i)
+            elif player.status & w.GOALIE:
+                _keep_goal(world, mind, tactics, i)
+            elif kind == modes.PLAY_ON and (i == chaser or mind.cycles[i] <= 2 or i == mind.first[team_of(side)]):
+                _go_for_ball(world, mind, tactics, i, chaser)
+            else:
+                _take_position(world, mind, tactics, i)
+
+
+@compiled
+def _chaser(world: World, mind: Mind, side: int) -> int:
+    """Who takes the restart, goes for a loose ball, or stands in the dribbler's way."""
+    first, theirs = mind.first[team_of(side)], mind.first[team_of(-side)]
+    if world.state.mode != modes.PLAY_ON:
+        if world.state.holder != NOBODY and side == mind.attackers:
+            return world.state.holder
+        return first if side == mind.attackers else NOBODY
+    if side == mind.attackers or theirs == NOBODY:
+        return first
+    best, least = NOBODY, 1e9
+    for i in range(len(world.players)):
+        player = world.players[i]
+        if player.side == side and w.is_on_pitch(player) and not player.status & w.GOALIE:
+            x, y = mind.meet_x[theirs], mind.meet_y[theirs]
+            if norm(x - player.x, y - player.y) < 2.0 * least + mind.cycles[theirs] + 2.0:
+                lead = mind.cycles[theirs] - player.tackle_wait
+                run = defending.block_point(world, player, x, y, float(lead))[2] + player.tackle_wait
+                run += 6.0 * (player.stamina < 0.35 * world.params.stamina_max)
+                best, least = (i, run) if run < least else (best, least)
+    return best
+
+
+@inlined
+def sprint(world: World, tactics: Tactics, player: Player) -> float:
+    """The most that he dashes with: he stops short of the level at which his recovery suffers for good."""
+    spare = player.stamina - world.params.recover_dec_thr * world.params.stamina_max - 1.0
+    return clip(spare if player.capacity != 0.0 else player.stamina + 50.0, 0.0, tactics.power * world.params.max_dash_power)
+
+
+@compiled
+def _use_ball(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
+    player = world.players[index]
+    holder.make_plans(world, mind, index)
+    holder.follow(world, tactics, player, mind.plans[holder.choose(world, mind, tactics, player)])
+
+
+@compiled
+def tackle_upfield(world: World, player: Player, least_chance: float) -> bool:
+    """Towards goal when near it; otherwise up the pitch and outwards."""
+    ball, side = world.ball, player.side
+    x, y = ball.x + 20.0 * side, ball.y + (12.0 if ball.y > 0.0 else -12.0) * (ball.x * side < -20.0)
+    if ball.x * side > 30.0:
+        x, y = side * HALF_LENGTH, 0.0
+    return tackle(world, player, x, y, least_chance)
+
+
+@compiled
+def _go_for_ball(world: World, mind: Mind, tactics: Tactics, index: int, chaser: int) -> None:
+    player = world.players[index]
+    side, cycles, power = player.side, mind.cycles[index], sprint(world, tactics, player)
+    first, theirs = mind.first[team_of(side)], mind.first[team_of(-side)]
+    their_cycles = 1000 if theirs == NOBODY else mind.cycles[theirs]
+    if index == first and cycles == 0:
+        _use_ball(world, mind, tactics, index)
+        return
+    threatened = their_cycles < mind.cycles[first] or (mind.shot_side == -side and is_going_out(mind, first))
+    if threatened and tackle_upfield(world, player, 0.6 if world.ball.x * side < -PENALTY_LINE else 0.8):
+        return
+    if index == first and (cycles <= their_cycles + 1 or cycles <= 2):
+        theirs_to_lose = mind.toucher != NOBODY and world.players[mind.toucher].side != side and mind.shot_side == 0
+        if not (is_going_out(mind, index) and theirs_to_lose):
+            defending.win_ball(world, player, cycles, mind.meet_x[index], mind.meet_y[index], power)
+            return
+    elif index == chaser and theirs != NOBODY:
+        x, y, _ = defending.block_point(world, player, mind.meet_x[theirs], mind.meet_y[theirs], float(their_cycles))
+        if not go_to(player, clip(x, -HALF_LENGTH, HALF_LENGTH), clip(y, -HALF_WIDTH, HALF_WIDTH), power, 0.5):
+            look_at(player, world.ball.x, world.ball.y)
+        return
+    elif index == first and cycles <= 6:  # he chases from behind while a team-mate blocks
+        defending.win_ball(world, player, cycles, mind.meet_x[index], mind.meet_y[index], power)
+        return
+    _take_position(world, mind, tactics, index)
+
+
+@shared
+def _take_position(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
+    player, ball, params = world.players[index], world.ball, world.params
+    side, attacks = player.side, player.side == mind.attackers
+    x, y = shape.attacking_spot(world, mind, player) if attacks else shape.defending_spot(world, mind, index)
+    if not attacks and world.state.mode != modes.PLAY_ON:
+        x, y = shape.at_legal_distance(world, player, x, y)
+    # He hurries when it matters, and otherwise keeps a reserve that shrinks as the ball comes near.
+    from_ball, reserve = ball_distance(world, player), player.stamina / params.stamina_max
+    if attacks:
+        urgent = mind.offside_now >> index & 1 or (x * side > 20.0 and ball.x * side > 10.0)
+    else:
+        urgent = x * side < -12.0 and (mind.marked[index] != NOBODY or (player.x - x) * side > 2.0)
+    share = clip((reserve - (0.36 if urgent or mind.corner_clock > 0 else 0.62)) * 5.0, 0.2, 1.0)
+    tolerance = 0.5 if mind.marked[index] != NOBODY and x * side < -30.0 else clip(0.07 * from_ball, 0.8, 3.0)
+    if go_to(player, x, y, min(share * params.max_dash_power, sprint(world, tactics, player)), tolerance):
+        return
+    # A forward stands ready to run; everyone else watches the ball.
+    ready = attacks and x * side > mind.offside_lines[team_of(side)] - 6.0 and x * side < PENALTY_LINE
+    look_x, look_y = (player.x + 10.0 * side, player.y) if ready else (ball.x, ball.y)
+    ahead, right = w.to_body(player, look_x - player.x, look_y - player.y)
+    if abs(right) > 0.3 * ahead:
+        look_at(player, look_x, look_y)
+    else:
+        player.command.kind = w.WAIT
+
+
+@compiled
+def _mark_nearest(world: World, tactics: Tactics, player: Player) -> None:
+    nearest, least = NOBODY, 1e9
+    for i in range(len(world.players)):
+        other = world.players[i]
+        distance = norm(other.x - player.x, other.y - player.y)
+        if other.side != player.side and w.is_on_pitch(other) and distance < least:
+            nearest, least = i, distance
+    x, y = (player.x, player.y) if nearest == NOBODY else defending.marking_spot(world, player, world.players[nearest])
+    if not go_to(player, x, y, sprint(world, tactics, player), 0.5):
+        look_at(player, world.ball.x, world.ball.y)
+
+
+@compiled
+def _take_restart(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
+    player, ball, kind = world.players[index], world.ball, modes.kind_of(world.state.mode)
+    side, in_hands = player.side, world.state.holder == index
+    if in_hands and world.state.holder_moves == 0 and mind.clock >= 5 and world.params.goalie_max_moves != 0:
+        w.order(player, w.MOVE, -PENALTY_LINE - 2.0, 10.0 if ball.y * side > 0.0 else -10.0)
+    elif in_hands and player.facing_x * side < 0.9:
+        look_at(player, player.x + 10.0 * side, player.y)
+    elif kind == modes.GOAL_KICK and mind.toucher != NOBODY:  # it is on its way out of the area
+        player.command.kind = w.WAIT
+    elif ball_distance(world, player) > 0.7 * w.kick_range(world, player) and not in_hands:
+        short_x, short_y = scaled_to(ball.x - player.x, ball.y - player.y, 0.4)
+        if not go_to(player, ball.x - short_x, ball.y - short_y, 0.8 * sprint(world, tactics, player), 0.2):
+            player.command.kind = w.WAIT
+    elif modes.is_dead(world.state.mode) or mind.clock < (2 if kind == modes.CORNER_KICK else 1) * RESTART_WAIT:
+        if in_hands:
+            player.command.kind = w.WAIT
+        else:
+            look_at(player, ball.x, ball.y)
+    else:
+        _use_ball(world, mind, tactics, index)
+
+
+@compiled
+def _keep_goal(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
+    player, ball = world.players[index], world.ball
+    side, power = player.side, tactics.power * world.params.max_dash_power
+    theirs, x, y = mind.first[team_of(-side)], ball.x, ball.y
+    if world.state.mode == modes.PLAY_ON:
+        back_pass = mind.toucher != NOBODY and world.players[mind.toucher].side == side
+        if not back_pass and in_penalty_area(world, side, ball.x, ball.y) and defending.try_catch(world, player):
+            return
+        if mind.cycles[index] == 0:
+            _use_ball(world, mind, tactics, index)
+            return
+        their_cycles, cycles = 1000 if theirs == NOBODY else mind.cycles[theirs], mind.cycles[index]
+        shot = mind.shot_side == -side
+        if (their_cycles <= 1 or (shot and cycles > 1)) and tackle_upfield(world, player, 0.3 if shot else 0.85):
+            return
+        meet_x, meet_y = mind.meet_x[index], mind.meet_y[index]
+        if shot and -side * meet_x > HALF_LENGTH and ball.vx != 0.0:  # too late, by the book: dive for its line
+            along = ((player.x - ball.x) * ball.vx + (player.y - ball.y) * ball.vy) / (ball.vx**2 + ball.vy**2)
+            defending.step_to(world, player, ball.x + along * ball.vx, ball.y + along * ball.vy, power)
+            return
+        mine = index == mind.first[team_of(side)] and not is_going_out(mind, index)
+        if shot or (mine and (cycles < their_cycles or cycles <= 2)):
+            defending.win_ball(world, player, cycles, meet_x, meet_y, power)
+            return
+        if theirs != NOBODY:
+            x, y = mind.meet_x[theirs], mind.meet_y[theirs]
+    defending.guard_goal(world, player, x, y, power)
