@@ -5,6 +5,7 @@ import pkgutil
 from typing import TYPE_CHECKING
 
 import gymnasium as gym
+import pettingzoo
 
 from rcss_env.errors import one_of
 
@@ -14,8 +15,11 @@ if TYPE_CHECKING:
 TASKS: dict[str, "str | type[Task]"] = {}
 
 
-def register(env_id: str, task: "str | type[Task]") -> None:
-    """Offer a task, given as its class or as "module:Class", through every interface."""
+def register(env_id: str, task: "str | type[Task]", teams: bool | None = None) -> None:
+    """Offer a task, given as its class or as "module:Class", through every interface.
+
+    `teams` says whether PettingZoo gets it too. By default that is the task's `has_teams`.
+    """
     TASKS[env_id] = task
     gym.register(
         env_id,
@@ -26,6 +30,9 @@ def register(env_id: str, task: "str | type[Task]") -> None:
         order_enforce=False,
         disable_env_checker=True,
     )
+    if load_task(task).has_teams if teams is None else teams:
+        for kind, entry in (("parallel", "SoccerParallelEnv"), ("aec", "aec_env")):
+            pettingzoo.register(kind, env_id, f"rcss_env.interfaces.multi_agent:{entry}", kwargs={"task": task})
 
 
 def task_of(env_id: str) -> "type[Task]":
@@ -40,6 +47,6 @@ def load_task(task: "str | type[Task]") -> "type[Task]":
     return pkgutil.resolve_name(task) if isinstance(task, str) else task
 
 
-register("rcss/Dribble-v0", "rcss_env.tasks.dribble:Dribble")
-register("rcss/CornerKick-v0", "rcss_env.tasks.corner_kick:CornerKick")
-register("rcss/Match-v0", "rcss_env.tasks.match:Match")
+register("rcss/Dribble-v0", "rcss_env.tasks.dribble:Dribble", teams=False)
+register("rcss/CornerKick-v0", "rcss_env.tasks.corner_kick:CornerKick", teams=True)
+register("rcss/Match-v0", "rcss_env.tasks.match:Match", teams=True)

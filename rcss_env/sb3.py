@@ -17,7 +17,12 @@ from rcss_env.sim.world import World
 
 
 class SoccerVecEnv(Adapter, VecEnv):
-    """Restarts a world in the step that ends its episode, and reports `episode` as SB3's Monitor does."""
+    """Restarts a world in the step that ends its episode, and reports `episode` as SB3's Monitor does.
+
+    With `controlled=`, each of those players in each world is one of SB3's envs, so they share a policy.
+    """
+
+    _takes_teams = True
 
     def __init__(self, task: str | type[Task], n_envs: int, **keywords: Any) -> None:
         self._open(task, n_envs, keywords, restarts_at_once=True)
@@ -35,7 +40,10 @@ class SoccerVecEnv(Adapter, VecEnv):
         self._reset_seeds()
         self._reset_options()
         self._returns[:], self._lengths[:] = 0, 0
-        return observations.reshape(self.num_envs, -1)
+        return self._flat(observations)
+
+    def _flat(self, observations: np.ndarray) -> np.ndarray:
+        return observations[:, : self._team].reshape(self.num_envs, -1)
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
@@ -44,15 +52,15 @@ class SoccerVecEnv(Adapter, VecEnv):
         engine = self.engine
         outputs = observations, rewards, outcomes = engine.new_outputs()
         engine.step(engine.format.rows(self._actions, (self.num_envs,)), outputs)
-        rewards, outcomes = rewards.reshape(-1), outcomes.repeat(self._team)
+        rewards, outcomes = rewards[:, : self._team].reshape(-1), outcomes.repeat(self._team)
         self._returns += rewards
         self._lengths += 1
         infos: list[dict] = [{} for _ in range(self.num_envs)]
         ended = outcomes.nonzero()[0]
         if len(ended):
             codes, elapsed = outcomes[ended], round(time.time() - self._began, 6)
-            columns = (ended, self._outcomes[codes], self._successes[codes], codes < 0, self._returns[ended], self._lengths[ended])
-            finals = engine.finals.reshape(self.num_envs, -1)[ended]
+            columns = (ended, self._outcomes[codes], self._successes[ended % self._team, codes], codes < 0, self._returns[ended], self._lengths[ended])
+            finals = engine.finals[np.divmod(ended, self._team)]
             for final, i, name, success, cut, total, length in zip(finals, *(c.tolist() for c in columns), strict=True):
                 infos[i] = {
                     "outcome": name,
@@ -64,7 +72,7 @@ class SoccerVecEnv(Adapter, VecEnv):
             self._returns[ended], self._lengths[ended] = 0, 0
         if self.render_mode == "human":
             self._show()
-        return observations.reshape(self.num_envs, -1), rewards.astype(np.float32), outcomes != 0, infos
+        return self._flat(observations), rewards.astype(np.float32), outcomes != 0, infos
 
     def action_masks(self) -> np.ndarray:
         return self._masks().reshape(self.num_envs, -1)
@@ -84,7 +92,7 @@ class SoccerVecEnv(Adapter, VecEnv):
     def set_state(self, state: tuple[Snapshot, np.ndarray, np.ndarray]) -> np.ndarray:
         observations = self.engine.restore(state[0])
         self._returns[:], self._lengths[:] = state[1:]
-        return observations.reshape(self.num_envs, -1)
+        return self._flat(observations)
 
     def get_images(self) -> Sequence[np.ndarray | None]:
         return [self._frame(i) for i in range(self.engine.size)]

@@ -37,6 +37,19 @@ class RandomPolicy(TaskPolicy):
         return self._random.integers(getattr(space, "nvec", None) if space.shape else space.n, size=(count, *space.shape))
 
 
+class ConstantSkill(TaskPolicy):
+    """Always the same skill. With "team", the agent plays as the scripted team would."""
+
+    def __init__(self, task: Task, skill: str) -> None:
+        super().__init__(task)
+        if task.action_mode != "skills":
+            raise ValueError(f'this policy needs actions="skills", not {task.action_mode!r}')
+        self._skill = list(task.skill_names).index(skill)
+
+    def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
+        return np.full(len(observations), self._skill), None
+
+
 class ScriptedDribbler(TaskPolicy):
     """Takes the most direct dribble that keeps clear of the defenders; or, if `straight`, ignores them."""
 

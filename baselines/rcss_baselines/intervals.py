@@ -16,6 +16,8 @@ class Estimate(NamedTuple):
         return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
 
     def plain(self) -> str:
+        if math.isnan(self.low):
+            return f"{self.mean:.2f}"
         return f"{self.mean:.2f} ({self.low:.2f} to {self.high:.2f})"
 
 

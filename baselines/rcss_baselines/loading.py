@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rcss_baselines import runs
-from rcss_baselines.fixed import RandomPolicy, ScriptedDribbler
+from rcss_baselines.fixed import ConstantSkill, RandomPolicy, ScriptedDribbler
 from rcss_baselines.networks import NetworkPolicy
 from rcss_env import storage
 from rcss_env.errors import unknown
@@ -21,6 +21,8 @@ from rcss_env.registry import task_of
 SHIPPED = Path(__file__).with_name("shipped")
 _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
+    "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
+    "rcss/Match-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
 }
 _READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load}
 

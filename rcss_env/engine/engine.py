@@ -1,5 +1,6 @@
 """A batch of worlds that play one task. Every interface is a thin adapter over this."""
 
+import copy
 import functools
 import numbers
 import secrets
@@ -12,6 +13,7 @@ import gymnasium as gym
 import numpy as np
 
 from rcss_env.engine import loop
+from rcss_env.engine.agents import Opponent
 from rcss_env.engine.backend import Backend
 from rcss_env.engine.task import Task
 from rcss_env.engine.threads import default_threads, helpers, new_board
@@ -32,10 +34,14 @@ class Snapshot:
     task: str
     slots: np.ndarray
     players: np.ndarray
+    opponent: Any  # its policy's own state
 
 
 class Engine:
-    """Arrays have the axes (world, agent, ...). An agent is a player's index, LEFT_PICK or RIGHT_PICK."""
+    """Arrays have the axes (world, agent, ...). An agent is a player's index or LEFT_PICK.
+
+    An opponent's policy adds agents of its own after `self.agents`.
+    """
 
     def __init__(
         self,
@@ -50,6 +56,8 @@ class Engine:
     ) -> None:
         self.task, self.agents = task, list(agents)
         self.format = task.action_format()
+        self._opponent = Opponent(task, self.format) if task.opponent_policy else None
+        agents = [*agents, *(self._opponent.agents if self._opponent else ())]
         self.threads = checked_number("threads", default_threads() if threads is None else threads, 1, 256, whole=True)
         slot, config = loop.layouts(type(task))
         roster, seen = task.roster(), (len(agents), len(task.observation_names))
@@ -122,6 +130,11 @@ class Engine:
         outputs = self.new_outputs()
         self._drive(self._no_actions, outputs, False, arrangements)
         self.ready = True
+        return self._seen(outputs)
+
+    def _seen(self, outputs: tuple[np.ndarray, ...]) -> np.ndarray:
+        if self._opponent:
+            self._opponent.look(outputs[0])
         return outputs[0]
 
     def _streams(self, seed: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -154,11 +167,14 @@ class Engine:
         """`rows` come from `self.format.rows`, and `outputs` from `new_outputs`."""
         if not self.ready:
             raise gym.error.ResetNeeded("call reset() before step(), and again after an error or close()")
-        rows = rows.reshape(self._no_actions.shape)
+        rows = rows.reshape(self.size, len(self.agents), -1)
+        if self._opponent:
+            rows = np.concatenate([rows, self._opponent.rows(self.masks, self._slots["episode"]["steps"] == 0)], axis=1)
         bad = self._drive(rows, outputs, True) if self.backend else self._call(rows, outputs, True)
         if bad >= 0:
             where = f" of world {bad}" if self.size > 1 else ""
             raise ValueError(f"the action{where} holds NaN or infinity: {rows[bad].squeeze()}")
+        self._seen(outputs)
 
     def _call(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool) -> int:
         run = self._run
@@ -234,7 +250,8 @@ class Engine:
         self._refuse_outside("saving the state")
         if not self.ready:
             raise gym.error.ResetNeeded("there is no state to save before reset()")
-        return Snapshot(type(self.task).__name__, self._slots.copy(), self._players.copy())
+        opponent = copy.deepcopy(self._opponent.state) if self._opponent else None
+        return Snapshot(type(self.task).__name__, self._slots.copy(), self._players.copy(), opponent)
 
     def restore(self, snapshot: Snapshot) -> np.ndarray:
         """Return to a snapshot, and return its observations."""
@@ -249,7 +266,9 @@ class Engine:
         outputs = self.new_outputs()
         self._call(self._no_actions, outputs, False)
         self.ready = self._seeded = True
-        return outputs[0]
+        if self._opponent:
+            self._opponent.state = copy.deepcopy(snapshot.opponent)
+        return self._seen(outputs)
 
     def _refuse_outside(self, what: str) -> None:
         if self.backend:

@@ -54,7 +54,10 @@ class Task:
     timed = False  # whether the server's clock ends the episode
     outside_team: Sequence[str] = ()  # the command that starts the right team, on the real server
     opponent_policy: Any = None  # what moves the right team's player at the ball, if no script does
-    has_teams = False  # whether PettingZoo's agents can play it
+    opponent_is_team = False  # whether that policy moves all of the right team
+    has_teams = False  # whether several agents can play it, through PettingZoo or `controlled=`
+    default_agents = "left"  # in PettingZoo
+    right_is_playable = True
     reset_options: Sequence[str] = ()
     follows_ball = False  # whether the picture is a close-up
     cycle: ClassVar[Callable[[World], None]] = staticmethod(free_cycle)

@@ -1,12 +1,12 @@
 """What every adapter offers besides its own standard."""
 
 import functools
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
 import numpy as np
 
+from rcss_env.engine.agents import chosen_players
 from rcss_env.engine.backend import Backend
 from rcss_env.engine.engine import Engine
 from rcss_env.engine.loop import LEFT_PICK
@@ -14,6 +14,7 @@ from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
 from rcss_env.registry import load_task
 from rcss_env.server.settings import refuse_unmodelled
+from rcss_env.sim.world import World
 from rcss_env.storage import FilePath
 
 if TYPE_CHECKING:
@@ -44,23 +45,33 @@ def open_backend(name: str, task: Task, worlds: int, record: FilePath | None) ->
 class Adapter:
     render_mode: str | None
     engine: Engine
+    _takes_teams = False  # whether `controlled=` may name several agents
 
     def _open(
-        self, task: str | type[Task], worlds: int, keywords: dict[str, Any], restarts_at_once: bool = False
+        self, which: str | type[Task], worlds: int, keywords: dict[str, Any], restarts_at_once: bool = False
     ) -> None:
         self.render_mode = keywords.pop("render_mode", None)
         if self.render_mode is not None:
             one_of("render_mode", self.render_mode, METADATA["render_modes"])
         engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
         backend, record = keywords.pop("backend", "embedded"), keywords.pop("record", None)
-        self.task = load_task(task)(**keywords)
-        engine_keywords["backend"] = open_backend(backend, self.task, worlds, record)
-        self.engine = Engine(self.task, worlds, self._agents(), restarts_at_once=restarts_at_once, **engine_keywords)
-        self.observation_names = list(self.task.observation_names)
-        self.skill_names = list(self.task.skill_names)
-        # Both are indexed by an outcome's number, in which -1 is the time limit.
-        self._outcomes = np.array(self.task.outcome_names, object)
-        self._successes = np.isin([*range(len(self._outcomes) - 1), -1], self.task.successes)
+        controlled = keywords.pop("controlled", None) if self._takes_teams else None
+        self.task = task = load_task(which)(**keywords)
+        agents = [LEFT_PICK] if controlled is None else chosen_players(task, controlled)
+        engine_keywords["backend"] = open_backend(backend, task, worlds, record)
+        self.engine = Engine(task, worlds, agents, restarts_at_once=restarts_at_once, **engine_keywords)
+        self.observation_names, self.skill_names = list(task.observation_names), list(task.skill_names)
+        self._masked = task.action_mode == "skills" and bool(task.skill_names)
+        # Indexed by an outcome's number, in which -1 is the time limit. Success has a row for each agent.
+        self._outcomes, numbers = np.array(task.outcome_names, object), [*range(len(task.outcome_names) - 1), -1]
+        left = np.isin(numbers, task.successes)
+        right = ~left if task.right_successes is None else np.isin(numbers, task.right_successes)
+        self._successes = np.array([left if agent < task.left else right for agent in agents])
+
+    @property
+    def statistics(self) -> dict[str, np.ndarray]:
+        """In tasks with teams, this episode's counts of passes, shots and more, as (worlds, 2) arrays."""
+        return self.task.statistics(self.engine.memory())
 
     @property
     def capabilities(self) -> dict[str, bool]:
@@ -68,13 +79,14 @@ class Adapter:
         backend = self.engine.backend
         return {"restores_state": backend is None, "repeats_noise": backend is None or backend.repeats_noise}
 
-    def _agents(self) -> Sequence[int]:
-        return [LEFT_PICK]
+    def _only_world(self) -> World:
+        state, ball, players, params = self.engine.worlds()
+        return World(state[0], ball[0], players[0], params)  # type: ignore[index]
 
     def _masks(self) -> np.ndarray:
-        if self.task.action_mode != "skills":
+        if not self._masked:
             raise ValueError('only actions="skills" has masks')
-        return self.engine.masks.copy()
+        return self.engine.masks[:, : len(self.engine.agents)].copy()
 
     @functools.cached_property
     def _viewer(self) -> "Viewer":
@@ -86,7 +98,8 @@ class Adapter:
         if not self.engine.ready:
             raise gym.error.ResetNeeded("call reset() before render()")
         scenery = self.task.scenery(self.engine.memory()[i])
-        return self._viewer.frame(self.engine.world(i), scenery, self.engine.controlled()[i], key=i)
+        teams = ("left", "right") if self.task.timed else None
+        return self._viewer.frame(self.engine.world(i), scenery, self.engine.controlled()[i], teams, key=i)
 
     def _show(self) -> None:
         self._viewer.show(self._frame(0))

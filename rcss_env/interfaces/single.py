@@ -18,7 +18,6 @@ class SoccerEnv(Adapter, gym.Env):
         self._open(task, 1, keywords)
         self.observation_space = self.task.observation_space()
         self.action_space = self.engine.format.space
-        self._masked = self.task.action_mode == "skills" and bool(self.skill_names)
         self._outputs = self.engine.new_outputs()
         self._over = False
 
@@ -39,10 +38,10 @@ class SoccerEnv(Adapter, gym.Env):
         info: dict[str, Any] = {"action_mask": self._info_mask()} if self._masked else {}
         if outcome:
             self._over = True
-            info.update(outcome=self._outcomes[outcome], is_success=bool(self._successes[outcome]))
+            info.update(outcome=self._outcomes[outcome], is_success=bool(self._successes[0, outcome]))
         if self.render_mode == "human":
             self._show()
-        return outputs[0][0, 0].copy(), outputs[1].item(), outcome > 0, outcome < 0, info
+        return outputs[0][0, 0].copy(), outputs[1].item(0), outcome > 0, outcome < 0, info
 
     def _info_mask(self) -> np.ndarray:
         return self.engine.masks[0, 0].astype(np.int8)  # the type that Discrete.sample takes
@@ -53,8 +52,7 @@ class SoccerEnv(Adapter, gym.Env):
     @property
     def world(self) -> World:
         """Read-only, named views that follow the episode: `world.ball.x`, `world.players.stamina`."""
-        state, ball, players, params = self.engine.worlds()
-        return World(state[0], ball[0], players[0], params)  # type: ignore[index]
+        return self._only_world()
 
     @property
     def reward_terms(self) -> dict[str, float]:

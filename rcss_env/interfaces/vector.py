@@ -25,7 +25,6 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         self.single_action_space = self.engine.format.space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._masked = self.task.action_mode == "skills" and bool(self.skill_names)
         self._outcomes = self._outcomes.astype(str)  # an array of objects takes three times as long to make
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, dict]:
@@ -47,7 +46,7 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         if len(ended):
             codes = outcomes[ended].astype(int)
             names, success = np.zeros(self.num_envs, self._outcomes.dtype), np.zeros(self.num_envs, bool)
-            names[ended], success[ended] = self._outcomes[codes], self._successes[codes]
+            names[ended], success[ended] = self._outcomes[codes], self._successes[0][codes]
             info.update(outcome=names, _outcome=over, is_success=success, _is_success=over.copy())
         return observations[:, 0], rewards[:, 0], outcomes > 0, outcomes < 0, info
 

@@ -46,6 +46,9 @@ def result(world: World) -> int:
 class Match(TeamTask):
     """A refereed match of two halves, 3,000 cycles each. It ends in a win, a draw or a loss."""
 
+    class Settings(TeamTask.Settings):
+        hands_off: bool = False  # one step plays the whole match, with every player scripted
+
     class Memory(TeamTask.Memory):
         scored: int
         conceded: int
@@ -61,6 +64,7 @@ class Match(TeamTask):
     right_successes = (Outcome.LOSS,)
     sparse_rewards = ("goal", "conceded")
     timed = True
+    default_agents = "all"
     time_limit = 10**9
 
     def __init__(self, *, left: int = 11, right: int = 11, **keywords: Any) -> None:
@@ -85,3 +89,7 @@ class Match(TeamTask):
             rewards.progress += world.ball.x - memory.ball_x
         memory.scored, memory.conceded, memory.ball_x = state.left_score, state.right_score, world.ball.x
         return result(world)
+
+    @staticmethod
+    def deciding(world: World, settings: Any, memory: Memory) -> bool:
+        return not settings.hands_off

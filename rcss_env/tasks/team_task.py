@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rcss_env.engine.task import Task
+from rcss_env.errors import one_of
 from rcss_env.jit import Record
 from rcss_env.referee.calls import open_notebook
 from rcss_env.referee.cycle import refereed_cycle
@@ -32,17 +33,18 @@ class TeamTask(Task):
     commands = 5
     skill_names = agent.SKILL_NAMES
 
-    def __init__(self, *, team: str | Team = "strong", opponent: Any = "strong", **keywords: Any) -> None:
+    def __init__(
+        self, *, team: Any = "strong", opponent: Any = "strong", opponent_moves: str = "nearest", **keywords: Any
+    ) -> None:
         """The subclass has set `left`, `right` and `goalies`."""
         super().__init__(**keywords)
         self.observation_names = agent.view_names(self.left, self.right)
+        self.opponent_is_team = one_of("opponent_moves", opponent_moves, ("nearest", "all")) == "all"
         self.teams = Team.of(team), self.take_opponent(opponent)
         self.write_teams()
 
     def take_opponent(self, opponent: Any) -> Team:
-        if hasattr(opponent, "as_team"):  # a policy that compiles into the team
-            return opponent.as_team()
-        if hasattr(opponent, "predict"):
+        if hasattr(opponent, "predict") and not hasattr(opponent, "as_team"):
             self.opponent_policy = opponent
         self.outside_team = outside_command(opponent)
         return Team() if self.outside_team or self.opponent_policy else Team.of(opponent)

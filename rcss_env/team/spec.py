@@ -35,10 +35,12 @@ class Team:
     defence: Source = "man-1"
 
     @classmethod
-    def of(cls, team: "str | Team") -> "Team":
-        """From "strong", or "medium:4-4-2"."""
+    def of(cls, team: Any) -> "Team":
+        """From "strong" or "medium:4-4-2", or from a policy that compiles into a team."""
         if isinstance(team, Team):
             return team
+        if hasattr(team, "as_team"):
+            return team.as_team()
         if not isinstance(team, str):
             raise TypeError(f"a team is a name such as 'strong' or 'medium:4-4-2', or a Team; not {team!r}")
         strength, _, formation = team.partition(":")

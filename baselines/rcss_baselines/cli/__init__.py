@@ -11,6 +11,7 @@ _COMMANDS = {
     "evaluate": "Score policies on fresh episodes, with 95% intervals.",
     "watch": "Show a policy at play, or save it as a video.",
     "speed": "Time the environments beside Gymnasium's CartPole.",
+    "match": "Play matches between two teams.",
     "verify": "Check that the embedded simulator plays a server's log as the server did.",
 }
 

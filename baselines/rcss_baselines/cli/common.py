@@ -4,11 +4,13 @@ import ast
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 from rich import box, progress
 from rich.console import Console
+from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
@@ -37,6 +39,11 @@ def assignments(items: Iterable[str] | None) -> dict[str, Any]:
     return values
 
 
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists():
+        raise FileExistsError(f"{path} exists already: choose another name")
+
+
 def note(message: str) -> None:
     Console(stderr=True, markup=False, highlight=False, soft_wrap=True).print(message)
 
@@ -59,7 +66,7 @@ def print_json(content: Any) -> None:
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    table = Table(*header, title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(*map(escape, header), title=Text(title), title_justify="left", box=box.SIMPLE_HEAD)
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:

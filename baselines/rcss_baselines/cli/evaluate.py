@@ -17,6 +17,7 @@ def evaluate(
     env: str | None = None,
     episodes: int = 2000,
     seed: int = 0,
+    backend: str = "embedded",
     keywords: common.Keywords = None,
     as_json: common.Json = False,
 ) -> None:
@@ -26,8 +27,10 @@ def evaluate(
     ----------
     policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
     env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
+    backend: embedded or rcssserver.
     """
     env, settings = setting_for(list(policies), env, keywords)
+    settings = {"backend": backend} | settings
     loaded = {name: loading.load(env, name, seed, **settings) for name in policies or loading.fixed_names(env)}
     scores = {name: evaluation.evaluate(policy, env, episodes, seed, **settings) for name, policy in loaded.items()}
     common.print_scores(env, scores, as_json, keywords=settings, seed=seed)

@@ -48,8 +48,7 @@ def watch(
 
 def show(frames: Iterable[np.ndarray], out: Path | None, fps: float) -> None:
     if out:
-        if out.exists():
-            raise FileExistsError(f"{out} exists already: choose another name")
+        common.refuse_to_overwrite(out)
         save_video(out, frames, fps)
         common.note(f"Saved {out}")
         return

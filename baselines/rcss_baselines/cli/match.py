@@ -1,0 +1,75 @@
+"""rcss match"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from rcss_baselines import intervals, matches
+from rcss_baselines.cli import common
+from rcss_env.team.spec import outside_command
+
+
+def match(
+    first: str = "strong",
+    second: str = "strong",
+    *,
+    games: int = 100,
+    seed: int = 0,
+    backend: str | None = None,
+    change_ends: bool = True,
+    logs: Path | None = None,
+    video: Path | None = None,
+    keywords: common.Keywords = None,
+    as_json: common.Json = False,
+) -> None:
+    """Play matches between two teams, and print results with 95% intervals.
+
+    Parameters
+    ----------
+    first: weak, medium or strong, with a formation if you like (strong:4-4-2); a saved policy; or a start script.
+    second: The same.
+    backend: embedded or rcssserver; by default the latter only for an outside team.
+    change_ends: Play half of the games with the first team on the right.
+    logs: A folder for each match's .rcg and .rcl.
+    video: An .mp4 or .gif of the first match; on the real server, of one more.
+    """
+    teams = matches.contestant(first), matches.contestant(second)
+    backend = backend or ("rcssserver" if any(map(outside_command, teams)) else "embedded")
+    settings = common.assignments(keywords) | {"backend": backend}
+    if video:
+        common.refuse_to_overwrite(video)
+    began, parts = time.perf_counter(), []
+    with common.progress_bar() as bar:
+        task = bar.add_task("matches", total=games)
+        for part in matches.batches(*teams, games, seed, change_ends, record=logs, **settings):
+            parts.append(part)
+            bar.advance(task, len(part["goals"]))
+    results, seconds = matches.joined(parts), time.perf_counter() - began
+    if video:
+        _film(teams, seed, video, settings)
+    lead = results["goals"] @ [1, -1]
+    shares = {name: intervals.rate(int((np.sign(lead) == sign).sum()), games) for name, sign in (("wins", 1), ("draws", 0), ("losses", -1))}
+    means = {name: [intervals.mean(column) for column in counts.T] for name, counts in results.items()}
+    if as_json:
+        common.print_json({
+            "teams": [first, second], "games": games, "seconds": seconds, "scores": results["goals"].tolist(),
+            **{name: share._asdict() for name, share in shares.items()}, "goal_difference": intervals.mean(lead)._asdict(),
+            "statistics": {name: [one._asdict() for one in pair] for name, pair in means.items()},
+        })  # fmt: skip
+        return
+    rows = [(name.replace("_", " "), *(one.plain() for one in pair)) for name, pair in means.items()]
+    common.print_table(f"{games:,} matches in {seconds:.1f} s; means a match, with 95% intervals", ("", first, second), rows)
+    print(f"{first}: " + ", ".join(f"{name} {share.percent()}" for name, share in shares.items()))
+    print(f"goal difference {intervals.mean(lead).plain()}")
+
+
+def _film(teams: tuple, seed: int, video: Path, settings: dict) -> None:
+    from rcss_env.logs.reading import read_game
+    from rcss_env.render.video import log_frames, save_video
+
+    with tempfile.TemporaryDirectory() as folder:
+        matches.play_matches(*teams, 1, seed, record=folder, **settings)
+        save_video(video, log_frames(read_game(next(Path(folder).glob("*.rcg")), commands=False)), fps=30)
+    common.note(f"Saved {video}")
