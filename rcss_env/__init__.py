@@ -7,6 +7,7 @@ from rcss_env.registry import TASKS, register
 
 # Loaded on first use, so that importing the package stays quick.
 _LAZY = {
+    "Simulator": "rcss_env.simulator",
     "Task": "rcss_env.engine.task",
     "Formation": "rcss_env.formations.formation",
     "Team": "rcss_env.team.spec",

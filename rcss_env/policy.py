@@ -23,6 +23,9 @@ class Policy:
     ) -> tuple[Any, Any]:
         raise NotImplementedError
 
+    def fits(self, width: int) -> bool:
+        return self.observation_space.shape == (width,)
+
     def predict(
         self,
         observation: Any,
@@ -32,10 +35,10 @@ class Policy:
         action_masks: Any = None,
     ) -> tuple[Any, Any]:
         observations = np.ascontiguousarray(observation, np.float32)
-        width = self.observation_space.shape[0]
-        if observations.ndim > 2 or observations.shape[-1] != width:
+        width = observations.shape[-1]
+        if observations.ndim > 2 or not self.fits(width):
             raise ValueError(
-                f"this policy takes observations of {width} values, not of shape {observations.shape}: "
+                f"this policy cannot take observations of shape {observations.shape}: "
                 "it was made for another environment, or for other keywords"
             )
         if not np.isfinite(observations).all():

@@ -15,10 +15,10 @@ class Estimate(NamedTuple):
     def percent(self) -> str:
         return f"{self.mean:.1%} ({self.low:.1%} to {self.high:.1%})"
 
-    def plain(self) -> str:
+    def plain(self, digits: int = 2) -> str:
         if math.isnan(self.low):
-            return f"{self.mean:.2f}"
-        return f"{self.mean:.2f} ({self.low:.2f} to {self.high:.2f})"
+            return f"{self.mean:.{digits}f}"
+        return f"{self.mean:.{digits}f} ({self.low:.{digits}f} to {self.high:.{digits}f})"
 
 
 def rate(successes: int, trials: int) -> Estimate:

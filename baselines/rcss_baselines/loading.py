@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rcss_agents import NeuroDribblePolicy
 from rcss_baselines import runs
 from rcss_baselines.fixed import ConstantSkill, RandomPolicy, ScriptedDribbler
 from rcss_baselines.networks import NetworkPolicy
@@ -24,7 +25,7 @@ _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
     "rcss/Match-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
 }
-_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load}
+_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load, "neuro-dribble": NeuroDribblePolicy.load}
 
 
 def _shipped(env_id: str) -> dict[str, Path]:

@@ -49,11 +49,15 @@ class RunConfig:
             return cls(**content)
 
 
+def check_free(folder: Path | None) -> None:
+    if folder is not None and folder.exists() and any(folder.iterdir()):
+        raise FileExistsError(f"{folder} is not empty, and a run is never overwritten: choose another folder")
+
+
 def new_folder(wanted: Path | None, name: str) -> Path:
     """Create `wanted`, or the first free `runs/NAME-N`. Never one that holds someone's work."""
     if wanted is not None:
-        if wanted.exists() and any(wanted.iterdir()):
-            raise FileExistsError(f"{wanted} is not empty: choose another folder, or pass --resume {wanted}")
+        check_free(wanted)
         wanted.mkdir(parents=True, exist_ok=True)
         return wanted
     for number in itertools.count(1):

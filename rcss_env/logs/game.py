@@ -76,6 +76,12 @@ class Game:
         """Each frame's play mode, by name."""
         return np.array(modes.NAMES)[self.frames["mode"]]
 
+    def sides_of(self, team: str | None) -> list[int]:
+        """0 for left and 1 for right: where a team of this name plays, in any letter case. None is both."""
+        names = [name.lower() for name in self.teams]
+        names = names if str(team).lower() in names else ["left", "right"]
+        return [side for side in range(2) if team is None or names[side] == team.lower()]
+
     def new_world(self) -> tuple[World, np.ndarray]:
         """An empty world of 22 players with the log's parameters, and the log's player types."""
         params: Params = make_params(self.params)[0]

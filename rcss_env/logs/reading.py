@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,18 @@ _MOST_TYPES = 1000
 
 def is_log(path: FilePath) -> bool:
     return Path(path).name.lower().endswith((".rcg", ".rcg.gz"))
+
+
+def logs_in(sources: Iterable[FilePath]) -> list[Path]:
+    """The files named, and the logs in the folders named, at any depth. A log kept both ways counts once."""
+    found: dict[Path, Path] = {}
+    for source in map(Path, sources):
+        inside = sorted(filter(is_log, source.rglob("*"))) if source.is_dir() else [source]
+        if not inside:
+            raise FileNotFoundError(f"there is no .rcg or .rcg.gz file in {source}")
+        for path in inside:
+            found.setdefault(path.resolve().with_name(path.name.removesuffix(".gz")), path)
+    return list(found.values())
 
 
 def read_game(path: FilePath, commands: bool = True) -> Game:

@@ -41,10 +41,10 @@ class Link:
         if "server" not in greeting:
             self.close()
             raise ServerError(f"rcssserver could not be started: {greeting.get('output')}")
-        self.pid, self._folder = greeting["server"], Path(greeting["folder"])
+        self.pid, self.ports, self._folder = greeting["server"], greeting["ports"], Path(greeting["folder"])
         self._log = self._handles.enter_context(open(descriptors[0], "rb", buffering=0))  # noqa: SIM115
         self._sockets = [self._handles.enter_context(socket.socket(fileno=one)) for one in descriptors[1:]]
-        self._peers = [("127.0.0.1", greeting["ports"][client == TRAINER]) for client in range(clients)]
+        self._peers = [("127.0.0.1", self.ports[client == TRAINER]) for client in range(clients)]
         self._connected: set[int] = set()
         self._unread = b""
         self._polls: dict[tuple[int, ...], tuple[select.poll, dict[int, int]]] = {}

@@ -19,13 +19,15 @@ def _overlap(a: Body, b: Body, distance: float) -> bool:
 @inlined
 def collide(world: World) -> None:
     # Most cycles have no contact, and this pass writes nothing.
-    players, touching = world.players, False
+    players, largest, touching = world.players, 0.0, False
     for i in range(len(players)):
         player = players[i]
         size = player.type.player_size
         touching |= _overlap(player, world.ball, size + world.params.ball_size)
         for j in range(i):
-            touching |= _overlap(player, players[j], size + players[j].type.player_size)
+            if abs(player.y - players[j].y) < size + largest:
+                touching |= _overlap(player, players[j], size + largest)
+        largest = max(largest, size)
     if touching:
         _separate(world)
 

@@ -166,6 +166,14 @@ def new_players(left: int, right: int) -> np.ndarray:
 
 
 @inlined
+def team_range(world: World, side: int) -> tuple[int, int]:
+    """The first index of a side's players, and one past the last."""
+    count = len(world.players)
+    left = count - world.players[count - 1].number * (world.players[count - 1].side == RIGHT)
+    return (0, left) if side == LEFT else (left, count)
+
+
+@inlined
 def is_on_pitch(player: Player) -> bool:
     return player.status & STANDING != 0
 

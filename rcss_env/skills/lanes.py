@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rcss_env.jit import compiled, inlined, shared
+from rcss_env.jit import inlined, shared
 from rcss_env.sim import world as w
 from rcss_env.sim.geometry import clip, norm
 from rcss_env.sim.params import PENALTY_HALF_WIDTH, PENALTY_LINE
@@ -12,9 +12,9 @@ from rcss_env.sim.world import Player, World
 from rcss_env.skills.running import top_speed
 
 LONGEST = 32  # cycles of a ball's way that are looked at
-CLEAR = 2.5  # metres: a wider gap is no safer
+CLEAR = 1.5  # metres: a wider gap is no safer
 _CYCLES = np.arange(1, LONGEST + 1, dtype=np.float32)
-_REACTION = 1.5  # cycles that a player loses to turning and gathering speed
+_REACTION = 2.4  # cycles that an opponent loses to seeing the kick, turning and gathering speed
 
 
 @inlined
@@ -38,13 +38,16 @@ def lane_gap(world: World, side: int, vx: float, vy: float, cycles: int, delay: 
     ball, speed = world.ball, max(norm(vx, vy), 1e-6)
     unit_x, unit_y = vx / speed, vy / speed
     length, least = speed * world.params.ball_roll[cycles - 1], CLEAR
-    for i in range(len(world.players)):
+    # Whoever cuts off the ball starts inside a cone that opens along its way, as wide as he is quick.
+    sine = min(1.0, 1.1 * cycles / length)
+    cosine = math.sqrt(1.0 - sine * sine)
+    opponents = w.team_range(world, -side)
+    for i in range(opponents[0], opponents[1]):
         other = world.players[i]
-        if other.side == side or not w.is_on_pitch(other):
-            continue
         dx, dy = other.x + other.vx - ball.x, other.y + other.vy - ball.y
         along, across = dx * unit_x + dy * unit_y, dy * unit_x - dx * unit_y
-        if max(abs(across), -along, along - length) < least + 1.0 + cycles + delay:
+        outside = max(abs(across) * cosine - along * sine, max(abs(across), along - length) - cycles)
+        if outside < least + 1.5 and w.is_on_pitch(other):
             lost = _REACTION - delay + max(other.tackle_wait, other.foul_wait)
             pace = top_speed(other, world.params.max_dash_power)
             least = min(least, _closest(world, along, across, speed, cycles, pace, lost) - reach(world, other))
@@ -63,12 +66,13 @@ def reach(world: World, player: Player) -> float:
 @inlined
 def chance_of(gap: float) -> float:
     """A rough chance that the ball gets through a lane with this gap."""
-    return clip(0.6 + 0.4 * gap, 0.0, 0.96) + 0.015 * clip(gap, -1.0, CLEAR)
+    return clip(0.52 + 0.665 * gap, 0.0, 0.94) + 0.02 * (clip(gap, -CLEAR, CLEAR) + CLEAR)
 
 
-@compiled
+@inlined
 def cycles_to_roll(world: World, distance: float, speed: float) -> int:
     """LONGEST + 1 if the ball takes longer, or stops short."""
-    decay = world.params.ball_decay
-    left = 1.0 - distance * (1.0 - decay) / max(speed, 1e-6)
-    return LONGEST + 1 if left <= 1e-3 else min(LONGEST + 1, max(1, math.ceil(math.log(left) / math.log(decay))))
+    needed, cycles = np.float32(distance / max(speed, 1e-6)), 1
+    for cycle in range(LONGEST):
+        cycles += world.params.ball_roll[cycle] < needed
+    return cycles

@@ -1,4 +1,7 @@
-"""What a player can do with the ball: twelve choices, each worked out as a plan with a chance and a worth."""
+"""What a player can do with the ball: twelve choices, each worked out as a plan with a chance and a worth.
+
+The weights here, in `passing`, `finishing` and `lanes` were tuned by an evolution strategy in self-play.
+"""
 
 import math
 
@@ -20,7 +23,8 @@ CHOICES = (
     SHOOT, CROSS, CLEAR, HOLD, SWITCH, CHOICE_COUNT,
 ) = range(len(CHOICES) + 1)  # fmt: skip
 IMPOSSIBLE = -1000.0
-GOAL_WORTH = 135.0
+GOAL_WORTH = 464.0
+_LOSS = 1.42  # how much more a lost ball counts than its worth to the others
 
 
 class Plan(Record):
@@ -32,11 +36,12 @@ class Plan(Record):
 
 
 @inlined
-def worth(side: int, x: float, y: float) -> float:
-    """How good it is for `side` to have the ball here, in metres: the further up and the nearer goal."""
-    near_goal = max(0.0, 36.0 - norm(HALF_LENGTH - x * side, y))
-    near_own = max(0.0, 22.0 - norm(HALF_LENGTH + x * side, y))
-    return min(x * side, 47.0) + 1.2 * near_goal - near_own
+def worth(world: World, side: int, x: float, y: float) -> float:
+    """How good it is for `side` to have the ball here: better further up, and far better with the goal open."""
+    depth = max(HALF_LENGTH - x * side, 0.5)
+    up = 1.0 - max(depth, 5.3) * (1 / 105)
+    view = min(1.2, world.params.goal_width * (depth + 2.63) / (depth * depth + y * y + 30.0))
+    return 7.92 + 15.7 * up * up + 108.0 * view * view
 
 
 @inlined
@@ -45,12 +50,11 @@ def is_playable(x: float, y: float) -> bool:
 
 
 @inlined
-def offer(plan: Plan, here: float, there: float, chance: float, vx: float, vy: float, dashes: int) -> None:
-    """Keep this if it beats the plan so far. `here` and `there` are worths."""
-    loss = 55.0 + max(0.0, -here) + max(0.0, there - here)  # losing the ball costs most near our own goal
-    score = there - (1.0 - chance) * loss
+def offer(world: World, side: int, plan: Plan, there: float, chance: float, vx: float, vy: float, dashes: int) -> None:
+    """Keep this if it beats the plan so far. `there` is the worth of where it leads."""
+    score = chance * there - (1.0 - chance) * _LOSS * worth(world, -side, world.ball.x, world.ball.y)
     if score > plan.score:
-        plan.score, plan.chance, plan.vx, plan.vy, plan.dashes = score, max(0.0, chance), vx, vy, dashes
+        plan.score, plan.chance, plan.vx, plan.vy, plan.dashes = score, chance, vx, vy, dashes
 
 
 @compiled

@@ -83,10 +83,10 @@ def observe(world: World, mind: Mind, index: int, out: np.ndarray) -> None:
     out[27] = (state.left_score - state.right_score) * side * 0.2
     if kickable:
         holder.make_plans(world, mind, index)
-    here = plans.worth(side, ball.x, ball.y)
+    here = plans.worth(world, side, ball.x, ball.y)
     for choice in range(CHOICE_COUNT):
         plan, at = mind.plans[choice], _OWN + 2 * choice
-        out[at], out[at + 1] = (plan.chance, clip((plan.score - here) * 0.03, -2.0, 2.0)) if kickable else (0.0, 0.0)
+        out[at], out[at + 1] = (plan.chance, clip(plan.score / here - 1.0, -2.0, 2.0)) if kickable else (0.0, 0.0)
     at = _OWN + _PLANS
     for whose in (side, -side):
         for i in range(len(world.players)):
@@ -140,4 +140,4 @@ def use_skill(world: World, mind: Mind, playbook: Playbook, index: int, skill: i
                 if mate.number == skill - FIRST_PASS + 1 and can_receive(world, me, mate, mind.offside_lines[team_of(me.side)]):
                     plan_pass_to(world, me, kick_rate(world, me), mate, plan)
         if plan.score > IMPOSSIBLE:
-            holder.follow(world, tactics, me, plan)
+            holder.follow(world, mind, tactics, index, plan)

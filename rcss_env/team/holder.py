@@ -7,7 +7,7 @@ from rcss_env.sim.chance import uniform
 from rcss_env.sim.geometry import clip, norm
 from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH
 from rcss_env.sim.world import Player, World
-from rcss_env.skills import finishing, plans
+from rcss_env.skills import finishing, imitated, plans
 from rcss_env.skills.kicking import kick_rate
 from rcss_env.skills.passing import plan_passes
 from rcss_env.skills.plans import CHOICE_COUNT, IMPOSSIBLE, Plan
@@ -15,32 +15,26 @@ from rcss_env.team.records import AREA_COLUMNS, AREA_ROWS, NEAR, Mind, Tactics, 
 
 
 @shared
-def make_plans(world: World, mind: Mind, index: int) -> None:
-    """Work out each of the twelve choices for a player who can kick the ball, once a cycle."""
-    if mind.planned_for == index:
-        return
-    mind.planned_for = index
-    player, out, kind = world.players[index], mind.plans, modes.kind_of(world.state.mode)
+def _plan(world: World, mind: Mind, player: Player, each: int) -> None:
+    out, kind, rate = mind.plans, modes.kind_of(world.state.mode), kick_rate(world, player)
     for choice in range(CHOICE_COUNT):
         out[choice].score, out[choice].chance = IMPOSSIBLE, 0.0
-    rate = kick_rate(world, player)
-    plan_passes(world, player, rate, mind.offside_lines[team_of(player.side)], out)
-    finishing.plan_clearance(world, player, rate, out[plans.CLEAR])
     if kind in (modes.PLAY_ON, modes.FREE_KICK):
-        finishing.plan_shot(world, player, rate, out[plans.SHOOT])
+        finishing.plan_shot(world, player, rate, out[plans.SHOOT * each])
     if kind == modes.PLAY_ON and not player.status & w.GOALIE:
-        finishing.plan_dribbles(world, player, out)
-        finishing.plan_hold(world, player, mind.held, out[plans.HOLD])
+        patience = max(0.2, 1.0 - 0.022 * mind.stalled)
+        finishing.plan_hold(world, player, patience, out[plans.HOLD * each])
+        finishing.plan_dribbles(world, player, patience, out, each)
+    plan_passes(world, player, rate, mind.offside_lines[team_of(player.side)], out, each)
+    finishing.plan_clearance(world, player, rate, out[plans.CLEAR * each])
 
 
 @compiled
-def best_choice(world: World, mind: Mind, whim: float) -> int:
-    best, best_score = plans.CLEAR, IMPOSSIBLE / 2
-    for choice in range(CHOICE_COUNT):
-        score = mind.plans[choice].score + (uniform(world, -whim, whim) if whim > 0.0 else 0.0)
-        if score > best_score:
-            best, best_score = choice, score
-    return best
+def make_plans(world: World, mind: Mind, index: int) -> None:
+    """Work out each of the twelve choices for a player who can kick the ball, once a cycle."""
+    if mind.planned_for != index:
+        mind.planned_for = index
+        _plan(world, mind, world.players[index], 1)
 
 
 @compiled
@@ -67,14 +61,35 @@ def is_free_choice(world: World, player: Player) -> bool:
 
 
 @compiled
-def choose(world: World, mind: Mind, tactics: Tactics, player: Player) -> int:
-    if tactics.has_table and is_free_choice(world, player):
+def choose(world: World, mind: Mind, tactics: Tactics, index: int) -> int:
+    """Plan, and return which of `mind.plans` the player follows."""
+    player = world.players[index]
+    by_table = tactics.has_table and is_free_choice(world, player)
+    if not by_table and tactics.whim == 0.0 and mind.planned_for != index:
+        mind.planned_for = w.NOBODY
+        _plan(world, mind, player, 0)
+        return 0
+    make_plans(world, mind, index)
+    if by_table:
         area = area_of(player.x * player.side, player.y * player.side)
         return int(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
-    return best_choice(world, mind, tactics.whim)
+    best, best_score = plans.CLEAR, IMPOSSIBLE / 2
+    for choice in range(CHOICE_COUNT):
+        score = mind.plans[choice].score + (uniform(world, -tactics.whim, tactics.whim) if tactics.whim else 0.0)
+        if score > best_score:
+            best, best_score = choice, score
+    return best
 
 
 @shared
-def follow(world: World, tactics: Tactics, player: Player, plan: Plan) -> None:
+def follow(world: World, mind: Mind, tactics: Tactics, index: int, plan: Plan) -> None:
+    player = world.players[index]
+    if tactics.dribbler.layers > 0 and plan.dashes > 0 and plan.score > IMPOSSIBLE:
+        off_course = mind.dribble_step == imitated.GO and player.facing_x * plan.vx + player.facing_y * plan.vy < 0.8
+        step = imitated.STOP if mind.dribbler != index or off_course else mind.dribble_step
+        mind.dribbler = index
+        mind.dribble_step = imitated.imitate(world, player, tactics.dribbler, plan.vx, plan.vy, step, mind.scratch)
+        return
+    mind.dribbler = w.NOBODY
     share = tactics.power * (1.0 if player.stamina > 0.36 * world.params.stamina_max else 0.6)
     plans.carry_out(world, player, plan, share * world.params.max_dash_power)

@@ -31,9 +31,10 @@ def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
         defends = side != mind.attackers
         if defends and tactics.marks and (kind != modes.PLAY_ON or mind.kicked or mind.clock % 4 == 0):
             shape.assign_marks(world, mind, playbook, side, chaser)
-        for i in range(len(world.players)):
+        first, stop = w.team_range(world, side)
+        for i in range(first, stop):
             player = world.players[i]
-            if player.side != side or player.command.kind > w.UNSET or not w.is_on_pitch(player):
+            if player.command.kind > w.UNSET or not w.is_on_pitch(player):
                 continue
             if not (defends and tactics.marks):
                 mind.marked[i] = NOBODY
@@ -44,7 +45,7 @@ def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
             elif player.command.kind == TAKE_POSITION:
                 _take_position(world, mind, tactics, i)
             elif kind == modes.GOAL:
-                w.order(player, w.MOVE, player.home_x * side, player.home_y * side)
+                _go_home(player)
             elif i == chaser and kind != modes.PLAY_ON:
                 _take_restart(world, mind, tactics, i)
             elif player.status & w.GOALIE:
@@ -53,6 +54,14 @@ def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
                 _go_for_ball(world, mind, tactics, i, chaser)
             else:
                 _take_position(world, mind, tactics, i)
+
+
+@compiled
+def _go_home(player: Player) -> None:
+    if norm(player.x - player.home_x, player.y - player.home_y) > 0.5:
+        w.order(player, w.MOVE, player.home_x * player.side, player.home_y * player.side)
+    else:
+        look_at(player, 0.0, 0.0)
 
 
 @compiled
@@ -66,9 +75,10 @@ def _chaser(world: World, mind: Mind, side: int) -> int:
     if side == mind.attackers or theirs == NOBODY:
         return first
     best, least = NOBODY, 1e9
-    for i in range(len(world.players)):
+    start, stop = w.team_range(world, side)
+    for i in range(start, stop):
         player = world.players[i]
-        if player.side == side and w.is_on_pitch(player) and not player.status & w.GOALIE:
+        if w.is_on_pitch(player) and not player.status & w.GOALIE:
             x, y = mind.meet_x[theirs], mind.meet_y[theirs]
             if norm(x - player.x, y - player.y) < 2.0 * least + mind.cycles[theirs] + 2.0:
                 lead = mind.cycles[theirs] - player.tackle_wait
@@ -87,9 +97,7 @@ def sprint(world: World, tactics: Tactics, player: Player) -> float:
 
 @compiled
 def _use_ball(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
-    player = world.players[index]
-    holder.make_plans(world, mind, index)
-    holder.follow(world, tactics, player, mind.plans[holder.choose(world, mind, tactics, player)])
+    holder.follow(world, mind, tactics, index, mind.plans[holder.choose(world, mind, tactics, index)])
 
 
 @compiled
@@ -140,11 +148,11 @@ def _take_position(world: World, mind: Mind, tactics: Tactics, index: int) -> No
     # He hurries when it matters, and otherwise keeps a reserve that shrinks as the ball comes near.
     from_ball, reserve = ball_distance(world, player), player.stamina / params.stamina_max
     if attacks:
-        urgent = mind.offside_now >> index & 1 or (x * side > 20.0 and ball.x * side > 10.0)
+        urgent = mind.offside_now >> index & 1 or (x * side > 10.0 and ball.x * side > 0.0)
     else:
         urgent = x * side < -12.0 and (mind.marked[index] != NOBODY or (player.x - x) * side > 2.0)
-    share = clip((reserve - (0.36 if urgent or mind.corner_clock > 0 else 0.62)) * 5.0, 0.2, 1.0)
-    tolerance = 0.5 if mind.marked[index] != NOBODY and x * side < -30.0 else clip(0.07 * from_ball, 0.8, 3.0)
+    share = clip((reserve - (0.36 if urgent or mind.corner_clock > 0 else 0.611)) * 5.0, 0.2, 1.0)
+    tolerance = 0.5 if mind.marked[index] != NOBODY and x * side < -30.0 else clip(0.0827 * from_ball, 0.8, 3.0)
     if go_to(player, x, y, min(share * params.max_dash_power, sprint(world, tactics, player)), tolerance):
         return
     # A forward stands ready to run; everyone else watches the ball.

@@ -7,6 +7,7 @@ import numpy as np
 from rcss_env.formations.library import Library
 from rcss_env.jit import Array, Record, inlined
 from rcss_env.sim.world import TEAM_SIZE
+from rcss_env.skills.imitated import Dribbler, Scratch
 from rcss_env.skills.plans import CHOICE_COUNT, Plan
 
 Pair = Annotated[np.ndarray, Array(int, 2)]
@@ -30,6 +31,7 @@ class Tactics(Record):
     whim: float  # the holder misjudges each choice's score by up to this
     marks: bool
     lines: Lines
+    dribbler: Dribbler
     has_table: bool
     table: Annotated[np.ndarray, Array(np.int8, TEAM_SIZE - 1, 2, AREA_COLUMNS * AREA_ROWS)]  # choices from 0
 
@@ -56,10 +58,12 @@ class Counts(Record):
 class Mind(Record):
     mode: int  # at the last survey
     clock: int  # cycles in this mode
-    toucher: int
-    kicked: bool  # whether he played the ball in the last cycle
+    toucher: int  # who last kicked or tackled the ball
+    kicked: bool  # whether he did in the last cycle
+    kicker: int  # who last kicked it
     taker: int  # of the last restart, who may not play the ball again yet
-    held: int  # cycles for which someone has had the ball at his feet
+    stalled: int  # cycles since he last took the ball somewhere better than `best_worth`
+    best_worth: float
     attackers: int  # the side that has the ball, or will have it first
     offside_now: int  # a bit for each player
     offside: int  # the same at the last touch
@@ -68,6 +72,9 @@ class Mind(Record):
     corner_y: float
     shot_side: int  # whose shot is on its way to goal
     planned_for: int
+    dribbler: int  # who is dribbling by networks, and the step of the procedure that he is at
+    dribble_step: int
+    scratch: Scratch
     first: Pair  # to the ball
     hints: Pair
     offside_lines: Annotated[np.ndarray, Array(float, 2)]

@@ -11,6 +11,7 @@ from rcss_env.skills.defending import marking_spot
 from rcss_env.team.records import Mind, Playbook, team_of
 
 _MARKING_RANGE = 11.0  # metres from his spot within which a player picks up an opponent
+_ROOM = 2.75  # metres that an attacker wants between himself and an opponent
 _ZONE = 3.0  # the same, for one who guards a zone at a corner
 
 
@@ -113,15 +114,18 @@ def defending_spot(world: World, mind: Mind, index: int) -> tuple[float, float]:
 def attacking_spot(world: World, mind: Mind, player: Player) -> tuple[float, float]:
     x, y = spot_of(mind, player)
     side, kind = player.side, modes.kind_of(world.state.mode)
-    line = HALF_LENGTH if kind == modes.CORNER_KICK else mind.offside_lines[team_of(side)] - 1.0
-    x = side * min(x * side, line)
+    line = HALF_LENGTH if kind == modes.CORNER_KICK else mind.offside_lines[team_of(side)] - 0.3
+    # Those level with the ball run on ahead of it.
+    push_up = (13.0 if x * side > world.ball.x * side - 8.0 else 2.6) * (mind.corner_clock == 0)
+    x = side * min(x * side + push_up, line)
     if x * side > -5.0 and kind != modes.CORNER_KICK:  # step away from whoever stands on the spot
         push_x = push_y = 0.0
-        for i in range(len(world.players)):
+        first, stop = w.team_range(world, -side)
+        for i in range(first, stop):
             other = world.players[i]
             dx, dy = x - other.x, y - other.y
-            if other.side != side and dx * dx + dy * dy < 16.0:
-                away_x, away_y = scaled_to(dx, dy, 4.0 - norm(dx, dy))
+            if dx * dx + dy * dy < _ROOM * _ROOM:
+                away_x, away_y = scaled_to(dx, dy, _ROOM - norm(dx, dy))
                 push_x, push_y = push_x + away_x, push_y + away_y
         x, y = side * min((x + push_x) * side, line, HALF_LENGTH - 2.0), clip(y + push_y, 1.5 - HALF_WIDTH, HALF_WIDTH - 1.5)
     return x, y

@@ -20,7 +20,7 @@ from rcss_env.storage import FilePath
 from rcss_env.team.records import Tactics
 
 # The share of full dash power, how far the holder misjudges a choice, and whether they mark.
-STRENGTHS = {"weak": (0.72, 22.0, False), "medium": (0.86, 10.0, True), "strong": (1.0, 0.0, True)}
+STRENGTHS = {"weak": (0.72, 6.0, False), "medium": (0.86, 2.5, True), "strong": (1.0, 0.0, True)}
 _NEEDED_FIRST = (0, 10, 1, 5, 2, 8, 9, 6, 7, 3, 4)  # of a full team's places, those that a small one fills
 Source = FilePath | Formation
 
@@ -33,6 +33,8 @@ class Team:
     formation: Source = "4-3-3"
     corner: Source | Sequence[Source] = "short"
     defence: Source = "man-1"
+    dribbler: Any = None  # a NeuroDribblePolicy, in place of the scripted dribble
+    holder: Any = None  # a RuleTablePolicy, in place of the scripted choice of what to do with the ball
 
     @classmethod
     def of(cls, team: Any) -> "Team":
@@ -48,6 +50,10 @@ class Team:
 
     def write(self, tactics: Tactics, library: Library, size: int, goalie: bool) -> None:
         tactics.power, tactics.whim, tactics.marks = STRENGTHS[one_of("team", self.strength, STRENGTHS)]
+        if self.dribbler:
+            self.dribbler.write(tactics.dribbler)
+        if self.holder:
+            self.holder.write(tactics)
         places = sorted(_NEEDED_FIRST[not goalie :][:size]) if size < TEAM_SIZE else range(TEAM_SIZE)
         shape = Formation.load(self.formation).reordered([*places, *(i for i in range(TEAM_SIZE) if i not in places)])
         tactics.lines.open_play = shape.add_to(library)

@@ -9,6 +9,7 @@ from rcss_env.sim.geometry import norm
 from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH, HORIZON
 from rcss_env.sim.world import NOBODY, World
 from rcss_env.skills.lanes import reach
+from rcss_env.skills.plans import worth
 from rcss_env.skills.running import meet_ball, top_speed
 from rcss_env.team.records import Mind, Playbook, team_of
 
@@ -18,8 +19,9 @@ CORNER_CYCLES = 60
 
 @compiled
 def clear_mind(mind: Mind, playbook: Playbook) -> None:
-    mind.mode = mind.clock = mind.held = mind.offside = mind.offside_now = mind.corner_clock = mind.shot_side = 0
-    mind.toucher, mind.taker, mind.attackers = NOBODY, NOBODY, w.LEFT
+    mind.mode = mind.clock = mind.stalled = mind.offside = mind.offside_now = mind.corner_clock = mind.shot_side = 0
+    mind.toucher = mind.kicker = mind.taker = mind.dribbler = NOBODY
+    mind.attackers = w.LEFT
     for team in range(2):
         mind.lines[team], mind.hints[team] = playbook.tactics[team].lines, 0
         counts = mind.counts[team]
@@ -33,6 +35,10 @@ def survey(world: World, mind: Mind) -> None:
     _note_mode(world, mind)
     _note_offside(world, mind)
     _race(world, mind)
+    here = worth(world, mind.attackers, world.ball.x, world.ball.y)
+    mind.stalled += 1
+    if mind.first[team_of(mind.attackers)] != mind.toucher or here > 1.03 * mind.best_worth:
+        mind.stalled, mind.best_worth = 0, here
     mind.planned_for = NOBODY
 
 
@@ -49,10 +55,12 @@ def _note_touches(world: World, mind: Mind) -> None:
     if kickers == 0 or (kickers > 1 and mind.toucher != NOBODY and w.played_ball(world.players[mind.toucher])):
         return  # in a tussle the ball has not changed feet yet
     side = world.players[kicker].side
-    if kicker != mind.toucher and mind.toucher != NOBODY and mind.mode == modes.PLAY_ON:
-        before = world.players[mind.toucher].side
-        mind.counts[team_of(before)].passes += before == side
-        mind.counts[team_of(before)].turnovers += before != side
+    if world.players[kicker].status & w.KICKED:  # a tackle only knocks the ball loose
+        if mind.kicker not in (NOBODY, kicker) and mind.mode == modes.PLAY_ON:
+            before = world.players[mind.kicker].side
+            mind.counts[team_of(before)].passes += before == side
+            mind.counts[team_of(before)].turnovers += before != side
+        mind.kicker = kicker
     exempt = modes.kind_of(mind.mode) in (modes.KICK_IN, modes.CORNER_KICK, modes.GOAL_KICK)
     mind.offside = 0 if exempt else mind.offside_now & ~(1 << kicker)
     mind.taker = kicker if modes.is_restart(mind.mode) or kicker == mind.taker else NOBODY
@@ -87,7 +95,8 @@ def _note_mode(world: World, mind: Mind) -> None:
         counts.fouls += kind == modes.FOUL_CHARGE
         counts.offsides += kind == modes.OFFSIDE
         if mode != modes.PLAY_ON:
-            mind.toucher, mind.taker, mind.offside, mind.corner_clock, mind.shot_side = NOBODY, NOBODY, 0, 0, 0
+            mind.toucher = mind.kicker = mind.taker = NOBODY
+            mind.offside = mind.corner_clock = mind.shot_side = 0
     mind.mode = mode
     if kind == modes.CORNER_KICK:
         mind.corner_clock, mind.corner_side, mind.corner_y = CORNER_CYCLES, side, world.ball.y
@@ -112,14 +121,14 @@ def _race(world: World, mind: Mind) -> None:
     kicking_side = 0 if mind.toucher == NOBODY else world.players[mind.toucher].side
     mind.first[0] = mind.first[1] = NOBODY
     best_left = best_right = float(NEVER)
-    speed, anyone_has_it = norm(ball.vx, ball.vy), False
+    speed = norm(ball.vx, ball.vy)
     for i in range(len(world.players)):
         player = world.players[i]
         distance, best = norm(ball.x - player.x, ball.y - player.y), best_left if player.side == w.LEFT else best_right
         # Most players cannot be first even if the ball runs straight at them, and get only that bound.
         cycles, x, y = min(HORIZON, int(distance / (speed + player.type.player_speed_max))), ball.x, ball.y
         if distance <= w.kick_range(world, player) and not w.is_frozen(player):
-            cycles, anyone_has_it = 0, True
+            cycles = 0
         elif cycles <= best + 2.0:
             pace = top_speed(player, world.params.max_dash_power if player.stamina > 500.0 else 50.0)
             cycles, x, y = meet_ball(world, player, pace, reach(world, player) - 0.12, ball.vx, ball.vy)
@@ -132,7 +141,6 @@ def _race(world: World, mind: Mind) -> None:
         if time < best and w.is_on_pitch(player):
             mind.first[team_of(player.side)] = i
             best_left, best_right = (time, best_right) if player.side == w.LEFT else (best_left, time)
-    mind.held = mind.held + 1 if anyone_has_it and mind.mode == modes.PLAY_ON else 0
     if mind.mode != modes.PLAY_ON:
         mind.attackers = modes.side_of(mind.mode) * (1 if modes.is_restart(mind.mode) else -1)
         return

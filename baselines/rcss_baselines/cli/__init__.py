@@ -12,6 +12,7 @@ _COMMANDS = {
     "watch": "Show a policy at play, or save it as a video.",
     "speed": "Time the environments beside Gymnasium's CartPole.",
     "match": "Play matches between two teams.",
+    "imitate": "Learn a team's dribble from its game logs.",
     "verify": "Check that the embedded simulator plays a server's log as the server did.",
 }
 

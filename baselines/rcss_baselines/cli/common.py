@@ -54,6 +54,8 @@ def progress_bar() -> progress.Progress:
 
 
 def _json_safe(value: Any) -> Any:
+    if isinstance(value, intervals.Estimate):
+        value = value._asdict()
     if isinstance(value, Mapping):
         return {key: _json_safe(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -63,6 +65,18 @@ def _json_safe(value: Any) -> Any:
 
 def print_json(content: Any) -> None:
     print(json.dumps(_json_safe(content), indent=1, default=str))
+
+
+def print_facts(facts: Mapping[str, Any], indent: str = "") -> None:
+    for name, value in facts.items():
+        label = f"{indent}{name.replace('_', ' ')}:"
+        if isinstance(value, Mapping):
+            print(label)
+            print_facts(value, indent + "  ")
+        elif isinstance(value, intervals.Estimate):
+            print(label, value.plain(3))
+        else:
+            print(label, f"{value:.3g}" if isinstance(value, float) else value)
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,0 +1,14 @@
+"""Every id, with keywords that keep its episodes short."""
+
+import rcss_env
+
+_SHORT = {"rcss/Match-v0": {"half_time": 3}}
+
+
+def short(env_id):
+    return dict(_SHORT.get(env_id, {}))
+
+
+IDS = list(rcss_env.TASKS)
+MODES = [(env_id, mode) for env_id in IDS for mode in rcss_env.registry.task_of(env_id).action_modes]
+TEAM_MODES = [(env_id, mode) for env_id, mode in MODES if rcss_env.registry.task_of(env_id).has_teams]
