@@ -1,9 +1,11 @@
 """The compile policy, seen from fresh processes."""
 
+import json
 import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 PLAY = """
@@ -29,7 +31,8 @@ def python(*arguments, cwd=None, **environment):
 def test_plain_python_plays_as_the_machine_code_does():
     """Plain Python checks every index, too."""
     arguments = "-c", PLAY, "60", "rcss/Dribble-v0", "rcss/CornerKick-v0"
-    assert python(*arguments, NUMBA_DISABLE_JIT="1") == python(*arguments)
+    for plain, fast in zip(python(*arguments, NUMBA_DISABLE_JIT="1").splitlines(), python(*arguments).splitlines(), strict=True):
+        np.testing.assert_allclose(json.loads(plain), json.loads(fast), atol=1e-3)  # the two widen float32 differently
 
 
 def test_no_index_is_out_of_bounds():

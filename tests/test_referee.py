@@ -79,7 +79,7 @@ def test_a_taker_who_runs_after_his_own_kick_commits_a_fault():
     scene = Scene((0, 0), "free_kick_l")
     scene.do(STRIKER, w.KICK, 15, 0), scene.do(STRIKER, w.DASH, 100, 0)
     assert scene.do(STRIKER, w.KICK, 50, 0) == "free_kick_fault_l"
-    assert scene.wait() == ("free_kick_r", 31)
+    assert scene.wait() == ("free_kick_r", 30)
 
 
 def test_a_restart_is_cleared_and_then_dropped():
@@ -92,7 +92,7 @@ def test_a_back_pass_may_not_be_caught():
     scene = Scene((-47, 0), spots={STRIKER: (-46.5, 0, 180)})
     scene.do(STRIKER, w.KICK, 40, 0), scene.do()
     assert scene.do(GOALIE, w.CATCH, 0, 0) == "back_pass_l"
-    assert scene.wait() == ("indirect_free_kick_r", 31)
+    assert scene.wait() == ("indirect_free_kick_r", 30)
 
 
 def test_a_goalie_carries_the_ball_but_not_out_of_his_area():

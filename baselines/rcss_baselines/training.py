@@ -19,13 +19,26 @@ from rcss_baselines.interrupts import Interrupt
 from rcss_baselines.networks import NetworkPolicy
 from rcss_baselines.runs import CHECKPOINT, POLICY, RunConfig
 from rcss_env.atomic import atomic_path, write_atomically
+from rcss_env.engine.actions import COMMANDS, PARAMETERS
 from rcss_env.jit.records import checked_number
+from rcss_env.policy import Predicts
 from rcss_env.sb3 import make_vec_env
 
 CURVE_COLUMNS = ("steps", "seconds", "episodes", "success", "return")
 _CHECKPOINT_SECONDS = 20
 _CHECKPOINT_VERSION = 1
 _CURVE_POINTS = 200
+_LESSONS = 8
+
+
+def _cloning_loss(outputs: torch.Tensor, goals: torch.Tensor, commands: int) -> torch.Tensor:
+    if goals.ndim == 1:
+        return torch.nn.functional.cross_entropy(outputs, goals)
+    # Of a continuous action, only the chosen command's parameters mean anything.
+    chosen = goals[:, :commands].argmax(dim=1)
+    owners = torch.tensor([COMMANDS.index(name.partition("_")[0]) for name in PARAMETERS[: goals.shape[1] - commands]])
+    misses = (outputs - goals)[:, commands:].abs() * (owners == chosen[:, None])
+    return 0.2 * (outputs - 0.5 * goals)[:, :commands].square().mean() + misses.sum(dim=1).mean()
 
 
 class Trainer(BaseCallback):
@@ -68,6 +81,28 @@ class Trainer(BaseCallback):
             self.model.num_timesteps, self.curve = saved["steps"], saved["curve"]
         except (RuntimeError, KeyError, ValueError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise ValueError(f"{folder / CHECKPOINT} is not a usable checkpoint: {error}") from None
+
+    def imitate(self, teacher: Predicts) -> None:
+        """Start from another policy: fit the actor to its actions, first in its own play and then in ours."""
+        net: Any = self.model.policy
+        optimiser, observations = torch.optim.Adam(net.parameters(), 3e-3), self.env.reset()
+        state, starts, seen, taught = None, np.ones(len(observations), bool), [], []
+        for lesson in range(_LESSONS):
+            for _ in range(max(1, 30_000 // len(observations))):
+                actions, state = teacher.predict(observations, state=state, episode_start=starts, deterministic=True)
+                seen.append(observations)
+                taught.append(actions)
+                own = self.model.predict(observations, deterministic=lesson % 2 == 0)[0] if lesson > 1 else actions
+                observations, _, starts, _ = self.env.step(own)
+            inputs, goals = torch.from_numpy(np.concatenate(seen)), torch.from_numpy(np.concatenate(taught))
+            for batch in torch.randint(len(inputs), (400, 512)):
+                outputs = net.action_net(net.mlp_extractor.forward_actor(inputs[batch]))
+                loss = _cloning_loss(outputs, goals[batch], self.env.task.commands)
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+        if hasattr(net, "log_std"):  # wide exploration would undo it at once
+            net.log_std.data.fill_(-2.0)
 
     def run(self, folder: Path, report: Callable[[list[float]], None], minutes: float | None = None) -> bool:
         """Train up to `steps`, and say whether it got there. Ctrl-C and `minutes` stop it, with all kept."""

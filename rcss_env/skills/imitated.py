@@ -7,8 +7,10 @@ import numpy as np
 
 from rcss_env.jit import Array, Record, compiled, shared
 from rcss_env.sim import world as w
-from rcss_env.sim.geometry import clip, heading, norm
+from rcss_env.sim.geometry import clip, heading, norm, scaled_to
+from rcss_env.sim.legs import dash_efficiency
 from rcss_env.sim.world import Player, World
+from rcss_env.skills.dribbling import nearest_opponent
 from rcss_env.skills.kicking import kick_at
 from rcss_env.skills.running import turn_by
 
@@ -16,12 +18,13 @@ from rcss_env.skills.running import turn_by
 INPUTS = (
     *("way_ahead", "way_right", "way_angle", "ball_ahead", "ball_right", "ball_angle", "ball_distance"),
     *("ball_speed_ahead", "ball_speed_right", "speed_ahead", "speed_right", "kickable", "next_ahead", "next_right"),
+    *("tiredness", "pressure", "opponent_ahead", "opponent_right"),
 )
 NETWORKS = ("dash", "turn", "kick", "choice")  # the first three in the order of their commands
 DASH_NET, TURN_NET, KICK_NET, CHOICE_NET = range(4)
 MOST_LAYERS, MOST_UNITS = 3, 64
 STOP, TURN, GO = range(3)  # the steps of the paper's procedure
-_INPUTS = len(INPUTS)
+_NEXT_AHEAD = INPUTS.index("next_ahead")
 Scratch = Annotated[np.ndarray, Array(np.float32, MOST_LAYERS + 1, MOST_UNITS)]
 
 
@@ -48,6 +51,14 @@ def sense(world: World, player: Player, way_x: float, way_y: float, out: np.ndar
     out[9], out[10] = w.to_body(player, player.vx, player.vy)
     out[11] = w.can_kick(world, player)
     out[12], out[13] = clip(ahead + out[7] - out[9], -2.0, 2.0), clip(right + out[8] - out[10], -2.0, 2.0)
+    out[14] = clip(2.0 - 4.0 * player.stamina / world.params.stamina_max, 0.0, 1.0)
+    # An opponent fades out of sight at 8 m, so that a far one looks like none.
+    index, distance = nearest_opponent(world, player)
+    out[15] = out[16] = out[17] = pressure = max(0.0, 1.0 - distance / 8.0)
+    if pressure > 0.0:
+        other = world.players[index]
+        dx, dy = scaled_to(other.x - player.x, other.y - player.y, pressure)
+        out[16], out[17] = w.to_body(player, dx, dy)
 
 
 @compiled
@@ -86,12 +97,13 @@ def imitate(world: World, player: Player, dribbler: Dribbler, way_x: float, way_
         net = TURN_NET
     else:  # the ball is in front of him if it still is after a dash
         push = world.params.max_dash_power * player.type.dash_power_rate
-        net = DASH_NET if not kickable or values[0, _INPUTS - 2] > push + 0.4 else KICK_NET
+        net = DASH_NET if not kickable or values[0, _NEXT_AHEAD] > push + 0.4 else KICK_NET
     first, second, _ = think(dribbler, net, values)
     if dribbler.as_in_paper:
         w.order(player, w.DASH + net, first, first if net == TURN_NET else second)
     elif net == DASH_NET:
-        w.order(player, w.DASH, first, second)
+        angle = heading(first, second)
+        w.order(player, w.DASH, norm(first, second) / max(dash_efficiency(world.params, angle), 1e-9), angle)
     elif net == TURN_NET:
         turn_by(player, first)
     else:

@@ -11,7 +11,7 @@ from rcss_env.jit import compiled, kernel
 from rcss_env.policy import Predicts
 from rcss_env.sim import world as w
 from rcss_env.sim.geometry import clip, limited_to, unit_vector
-from rcss_env.sim.legs import turn_resistance
+from rcss_env.sim.legs import dash_efficiency, turn_resistance
 from rcss_env.sim.params import Params
 from rcss_env.skills.imitated import INPUTS, sense
 from rcss_env.skills.kicking import kick_rate
@@ -22,8 +22,7 @@ EXAMPLE = np.dtype(
         ("inputs", "f4", len(INPUTS)),
         ("kind", "i8"),  # DASH, TURN or KICK
         ("command", "f4", 2),  # its power and angle; for a turn, its moment and 0
-        ("effect", "f4", 2),  # the same for a dash; the degrees turned; or the ball's new velocity
-        ("pace", "f4"),  # metres a cycle that the ball went on to make
+        ("effect", "f4", 2),  # a dash's push, ahead and right; the degrees turned; or the ball's new velocity
         ("group", "i8"),  # examples of a group are held out together
         ("run", "i8"),
     ],
@@ -38,12 +37,13 @@ def describe(world: w.World, player: w.Player, way_x: float, way_y: float, examp
     sense(world, player, way_x, way_y, example.inputs)
     command, params = player.command, world.params
     first, second = clip(command.power, 0.0, params.max_dash_power), clip(command.angle, -180.0, 180.0)
-    effect = first, second
+    (ahead, right), force = unit_vector(second), first * dash_efficiency(params, second)
+    effect = force * ahead, force * right
     if command.kind == w.TURN:
         first, second, effect = second, 0.0, (second / turn_resistance(player), 0.0)
     elif command.kind == w.KICK:
         first = clip(command.power, params.minpower, params.maxpower)
-        (ahead, right), force = unit_vector(second), first * kick_rate(world, player)
+        force = first * kick_rate(world, player)
         effect = limited_to(example.inputs[7] + force * ahead, example.inputs[8] + force * right, params.ball_speed_max)
     example.kind = command.kind if command.kind != w.KICK or w.can_kick(world, player) else w.WAIT
     example.command[0], example.command[1] = first, second
@@ -69,11 +69,11 @@ def from_play(teacher: Predicts, pupil: Predicts | None, steps: int, seed: int, 
     env = gym.make_vec("rcss/Dribble-v0", worlds, **({"opponents": 0} | keywords))
     observations, starts = env.reset(seed=seed)[0], np.ones(worlds, bool)
     examples, over, runs = np.zeros((steps, worlds), EXAMPLE), ~starts, np.arange(worlds)
-    world, taught, learnt = scratch_world(), None, None
+    world, taught, learnt = scratch_world(observations.shape[1]), None, None
     for row in examples:
         actions, taught = teacher.predict(observations, state=taught, episode_start=starts, deterministic=True)
         _label(*world, np.ascontiguousarray(observations), np.ascontiguousarray(actions, np.float32), row)
-        row["kind"][over], row["group"], row["run"], row["pace"] = w.WAIT, np.arange(worlds) % 4, runs, 1
+        row["kind"][over], row["group"], row["run"] = w.WAIT, np.arange(worlds) % 4, runs
         if pupil:
             actions, learnt = pupil.predict(observations, state=learnt, episode_start=starts, deterministic=True)
         observations, _, terminated, truncated, _ = env.step(actions)
@@ -89,6 +89,7 @@ def _label(
 ) -> None:  # fmt: skip
     world = w.World(state, ball, players, params)
     for i in range(len(observations)):
+        w.refresh(world)
         imagine(world, observations[i])
         decode(params, players[0], actions[i], CONTINUOUS, 3)
         describe(world, players[0], 1.0, 0.0, examples[i])

@@ -105,7 +105,7 @@ def _examples(game: Game, chosen: list[tuple[int, int, int]]) -> tuple[np.ndarra
     both = np.stack([logged[frames, players], np.zeros((len(rows), 3))])
     examples, (world, types) = np.zeros(len(rows), EXAMPLE), game.new_world()
     _fill(*world, types, game.frames, frames, players, ways / np.maximum(lengths, 1e-9)[:, None], both, examples)
-    examples["pace"], examples["run"] = lengths / (until - since), runs
+    examples["run"] = runs
     return examples, both[:, ~np.isnan(both[0, :, 0])]
 
 

@@ -1,6 +1,7 @@
 """Training the networks in PyTorch: as the paper did, or by whatever imitates best."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,8 +84,12 @@ def _for(net: int, examples: np.ndarray, paper: bool) -> np.ndarray:
     """The examples that show what this network will be asked."""
     chosen = np.full(len(examples), True) if net == CHOICE_NET else examples["kind"] == w.DASH + net
     inputs = dict(zip(INPUTS, examples["inputs"].T, strict=True))
-    if paper and net != DASH_NET:  # its procedure turns once, at the ball, and kicks only after that
-        chosen &= inputs["kickable"] > 0 if net == TURN_NET else inputs["way_ahead"] > 0.9
+    # The paper's procedure turns once, at the ball, and after that only kicks the ball on.
+    if paper and net == TURN_NET:
+        chosen &= inputs["kickable"] > 0
+    if paper and net == KICK_NET:
+        onward = (examples["effect"][:, 0] > 0.5) & (abs(examples["command"][:, 1]) < 60)
+        chosen &= onward & (inputs["way_ahead"] > 0.9)
     return examples[chosen]
 
 
@@ -106,7 +111,7 @@ def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, ef
         factor = np.maximum(np.ptp(goals, axis=0), 1e-3) / 0.8
         offset = goals.min(axis=0) - 0.1 * factor
     else:
-        factor, offset = np.maximum(goals.std(axis=0), 1e-3), goals.mean(axis=0)
+        factor, offset = np.full(outputs, max(goals.std(axis=0).mean(), 1e-3), np.float32), goals.mean(axis=0)
     centre, spread = training["inputs"].mean(axis=0), training["inputs"].std(axis=0) + 0.05
     sets = [
         (torch.from_numpy((part["inputs"] - centre) / spread), torch.from_numpy((wanted(part) - offset) / factor))
@@ -115,9 +120,7 @@ def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, ef
     sizes = (len(INPUTS), *settings["hidden"], outputs)
     layers = [part for a, b in itertools.pairwise(sizes) for part in (nn.Linear(a, b), nn.Sigmoid() if paper else nn.ReLU())]
     network = nn.Sequential(*(layers if paper else layers[:-1]))
-    # Beyond the paper, the teacher's quick spells count for more than those in which he shields the ball.
-    weights = np.ones(len(training)) if paper else training["pace"].clip(0.05, 0.8) ** 3
-    curve = _descend(network, net, sets, torch.from_numpy(weights), settings, paper, effort)
+    curve = _descend(network, net, sets, settings, paper, effort)
     with torch.no_grad():  # fold the inputs' scaling into the first layer
         first: Any = network[0]
         first.weight /= torch.from_numpy(spread)
@@ -125,27 +128,28 @@ def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, ef
     return network, curve, np.stack([factor, offset])
 
 
-def _descend(network: nn.Sequential, net: int, sets: list, weights: torch.Tensor, settings: dict[str, Any], paper: bool, effort: float) -> np.ndarray:
+def _descend(network: nn.Sequential, net: int, sets: list, settings: dict[str, Any], paper: bool, effort: float) -> np.ndarray:
     inputs, goals = sets[0]
     per_point = max(1, round(settings["updates"] * effort / _POINTS))
     if paper:
         optimiser: torch.optim.Optimizer = torch.optim.SGD(network.parameters(), settings["rate"])
     else:
-        optimiser = torch.optim.AdamW(network.parameters(), settings["rate"], weight_decay=0.1, fused=True)
+        optimiser = torch.optim.AdamW(network.parameters(), settings["rate"], weight_decay=0.3, fused=True)
     curve = []
     for point in range(_POINTS + 1):
         curve.append([point * per_point * settings["batch"] / len(inputs), *(_error(network, net, *part, goals) for part in sets)])
         if not paper:
             optimiser.param_groups[0]["lr"] = settings["rate"] * (1 - point / _POINTS)
-        batches = torch.multinomial(weights, per_point * settings["batch"], replacement=True).view(per_point, -1)
+        batches = torch.randint(len(inputs), (per_point, settings["batch"]))
         for batch in batches if point < _POINTS else ():
-            outputs = network(inputs[batch])
+            # Blurred inputs keep a few thousand examples from being learnt by heart.
+            outputs = network(inputs[batch] if paper else inputs[batch] + 0.25 * torch.randn(len(batch), len(INPUTS)))
             if paper:  # summed, so that the rate is that of learning one example at a time
                 loss = 0.5 * (outputs - goals[batch]).square().sum()
             elif net == CHOICE_NET:
                 loss = nn.functional.cross_entropy(outputs, goals[batch])
-            else:  # nearly the absolute error: where the teacher does one of two things, their mean is neither
-                loss = nn.functional.smooth_l1_loss(outputs, goals[batch], beta=0.2)
+            else:  # Huber's loss, so that the teacher's rare odd command does not pull the rest
+                loss = nn.functional.smooth_l1_loss(outputs, goals[batch], beta=1.0)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -158,4 +162,5 @@ def _error(network: nn.Sequential, net: int, inputs: torch.Tensor, goals: torch.
     goals = goals[:20_000]
     if net == CHOICE_NET:
         return float((outputs.argmax(1) != goals.argmax(1)).sum() / (mean.argmax() != goals.argmax(1)).sum())
-    return float((outputs - goals).square().sum() / (mean - goals).square().sum())
+    spread = float((mean - goals).square().sum())  # 0 if the teacher always does the same
+    return float((outputs - goals).square().sum()) / spread if spread > 1e-9 else math.nan

@@ -19,14 +19,14 @@ from rcss_env.team.spec import Team
 KIND, VERSION = "neuro-dribble", 1
 
 
-def scratch_world() -> tuple[Any, ...]:
-    """The parts of a one-player world, for `imagine` to fill."""
-    task = Dribble(opponents=0)
+def scratch_world(width: int) -> tuple[Any, ...]:
+    """The parts of a world for `imagine` to fill from observations of this width."""
+    task = Dribble(opponents=(width - OWN_WIDTH) // OPPONENT_WIDTH)
     return w.State.create(), w.Ball.create(), task.roster(), task.params
 
 
 class NeuroDribblePolicy(Policy):
-    """Plays rcss/Dribble-v0 with continuous actions, or dribbles for a team. It does not look at opponents.
+    """Plays rcss/Dribble-v0 with continuous actions, or dribbles for a team.
 
     `arrays` has `NET.w0`, `NET.b0`, ... and `NET.scale` for the networks dash, turn and kick, and unless
     `method` is "paper", choice.
@@ -37,7 +37,7 @@ class NeuroDribblePolicy(Policy):
     def __init__(self, method: str, arrays: dict[str, np.ndarray]) -> None:
         self.method, self.arrays, self.keywords = method, arrays, {"opponents": 0}
         self.action_space = Dribble().action_format().space
-        self._world = scratch_world()
+        self._worlds: dict[int, tuple[Any, ...]] = {}
         self._dribbler = Dribbler.create()
         self.write(self._dribbler)
 
@@ -67,7 +67,10 @@ class NeuroDribblePolicy(Policy):
         if episode_start is not None:
             steps[np.asarray(episode_start, bool)] = STOP
         actions = np.empty((len(observations), 8), np.float32)
-        _act(*self._world, self._dribbler, observations, steps, np.zeros((MOST_LAYERS + 1, MOST_UNITS), np.float32), actions)
+        width = observations.shape[1]
+        if width not in self._worlds:
+            self._worlds[width] = scratch_world(width)
+        _act(*self._worlds[width], self._dribbler, observations, steps, np.zeros((MOST_LAYERS + 1, MOST_UNITS), np.float32), actions)
         return actions, (steps,)
 
     def as_team(self) -> Team:

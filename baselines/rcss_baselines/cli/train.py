@@ -21,6 +21,7 @@ def train(
     minutes: float | None = None,
     out: Path | None = None,
     resume: Path | None = None,
+    init: str | None = None,
     episodes: int = 2000,
     keywords: common.Keywords = None,
     hyper: Annotated[list[str] | None, Parameter(negative=())] = None,
@@ -37,13 +38,14 @@ def train(
     minutes: Stop after this long, as Ctrl-C does.
     out: The run's folder; runs/NAME-N by default.
     resume: Go on with the run in this folder.
+    init: A policy to start from, such as the folder that `rcss imitate` wrote.
     episodes: How many episodes to score it on.
     hyper: A hyperparameter, as in --hyper gamma=0.99.
     """
     from rcss_baselines.training import Trainer
 
     if resume:
-        if any(given is not None for given in (env, algorithm, seed, out, keywords, hyper)):
+        if any(given is not None for given in (env, algorithm, seed, out, keywords, hyper, init)):
             raise ValueError("--resume takes its settings from the run; only --steps and --minutes can change")
         config = runs.RunConfig.load(resume)
     else:
@@ -55,6 +57,9 @@ def train(
     trainer = Trainer(config)
     if resume:
         trainer.resume(resume)
+    elif init:
+        runs.check_free(out)
+        trainer.imitate(loading.load(config.env, init, **config.keywords))
     folder = resume or runs.new_folder(out, f"{runs.short_name(config.env)}-{config.algorithm}")
     config.save(folder)
 
