@@ -50,3 +50,6 @@ def load_task(task: "str | type[Task]") -> "type[Task]":
 register("rcss/Dribble-v0", "rcss_env.tasks.dribble:Dribble", teams=False)
 register("rcss/CornerKick-v0", "rcss_env.tasks.corner_kick:CornerKick", teams=True)
 register("rcss/Match-v0", "rcss_env.tasks.match:Match", teams=True)
+register("rcss/BallHolder-v0", "rcss_env.tasks.ball_holder:BallHolder", teams=False)
+register("rcss/Lineup-v0", "rcss_env.tasks.lineup:Lineup", teams=False)
+register("rcss/CornerFormation-v0", "rcss_env.tasks.corner_formation:CornerFormation", teams=False)

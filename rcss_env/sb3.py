@@ -10,6 +10,7 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import VecEnv
 
 from rcss_env.engine.engine import Snapshot
+from rcss_env.engine.loop import SAME_STEP
 from rcss_env.engine.task import Task
 from rcss_env.interfaces.base import METADATA, Adapter
 from rcss_env.registry import task_of
@@ -25,7 +26,7 @@ class SoccerVecEnv(Adapter, VecEnv):
     _takes_teams = True
 
     def __init__(self, task: str | type[Task], n_envs: int, **keywords: Any) -> None:
-        self._open(task, n_envs, keywords, restarts_at_once=True)
+        self._open(task, n_envs, keywords, SAME_STEP)
         if self.task.action_mode == "hybrid":
             raise ValueError('SB3 has no hybrid actions; actions="continuous" is the same as one flat Box')
         self._team = len(self.engine.agents)
@@ -69,6 +70,9 @@ class SoccerVecEnv(Adapter, VecEnv):
                     "TimeLimit.truncated": cut,
                     "episode": {"r": total, "l": length, "t": elapsed},
                 }
+            for name, values in engine.summary(ended // self._team).items():
+                for i, value in zip(ended.tolist(), values.tolist(), strict=True):
+                    infos[i][name] = value
             self._returns[ended], self._lengths[ended] = 0, 0
         if self.render_mode == "human":
             self._show()

@@ -31,6 +31,7 @@ class Score:
     successes: np.ndarray
     returns: np.ndarray
     lengths: np.ndarray
+    extras: dict[str, np.ndarray]  # the last info's other entries, such as goals
 
     @property
     def success(self) -> intervals.Estimate:
@@ -72,29 +73,31 @@ def evaluate(policy: Predicts, env_id: str, episodes: int = 2000, seed: int = 0,
     episodes = checked_number("episodes", episodes, 1, 1e8, whole=True)
     most = _BATCH.get(keywords.get("backend", "embedded"), 1)
     rounds = -(-episodes // most)
-    env = gym.make_vec(env_id, -(-episodes // rounds), **keywords)
+    env = gym.make_vec(env_id, -(-episodes // rounds), autoreset_mode="Disabled", **keywords)
     try:
         first = first_episode_seed(seed)
         played = [_play_round(policy, env, first + k * env.num_envs) for k in range(rounds)]
     finally:
         env.close()
-    return Score(*(np.concatenate(column)[:episodes] for column in zip(*played, strict=True)))
+    columns = {name: np.concatenate([part[name] for part in played])[:episodes] for name in played[0]}
+    return Score(columns.pop("outcome").astype(str), columns.pop("is_success"), columns.pop("return"), columns.pop("steps"), columns)
 
 
-def _play_round(policy: Predicts, env: Any, seed: int) -> tuple[np.ndarray, ...]:
+def _play_round(policy: Predicts, env: Any, seed: int) -> dict[str, np.ndarray]:
     count, act = env.num_envs, acting(policy, env)
-    outcomes, successes = np.zeros(count, object), np.zeros(count, bool)
+    lasts: dict[str, np.ndarray] = {}
     returns, lengths, playing = np.zeros(count), np.zeros(count, int), np.ones(count, bool)
     observations, info = env.reset(seed=seed)
     while playing.any():
         observations, rewards, terminated, truncated, info = env.step(act(observations, info, lengths == 0))
-        returns += rewards * playing
+        returns += rewards
         lengths += playing
-        ended = playing & (terminated | truncated)
+        ended = terminated | truncated
         if ended.any():
-            outcomes[ended], successes[ended] = info["outcome"][ended], info["is_success"][ended]
+            for name in (name for name in info if name[0] != "_" and name != "action_mask"):
+                lasts.setdefault(name, np.zeros_like(info[name]))[ended] = info[name][ended]
             playing &= ~ended
-    return outcomes.astype(str), successes, returns, lengths
+    return lasts | {"return": returns, "steps": lengths}
 
 
 def frames(policy: Predicts, env_id: str, episodes: int, seed: int, most: int | None = None, **keywords: Any) -> Iterator[np.ndarray]:

@@ -50,6 +50,14 @@ class ConstantSkill(TaskPolicy):
         return np.full(len(observations), self._skill), None
 
 
+class ScriptedHolder(TaskPolicy):
+    """The hand-written ball holder: the choice with the highest gain."""
+
+    def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
+        gains = [i for i, name in enumerate(self.task.observation_names) if name.endswith("_gain")]
+        return observations[:, gains].argmax(axis=1), None
+
+
 class ScriptedDribbler(TaskPolicy):
     """Takes the most direct dribble that keeps clear of the defenders; or, if `straight`, ignores them."""
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from rcss_agents import NeuroDribblePolicy
+from rcss_agents import CornerAdvisorPolicy, NeuroDribblePolicy, RankWeightedLineup, RuleTablePolicy
 from rcss_baselines import runs
-from rcss_baselines.fixed import ConstantSkill, RandomPolicy, ScriptedDribbler
+from rcss_baselines.fixed import ConstantSkill, RandomPolicy, ScriptedDribbler, ScriptedHolder
 from rcss_baselines.networks import NetworkPolicy
 from rcss_env import storage
 from rcss_env.errors import unknown
@@ -23,9 +23,10 @@ SHIPPED = Path(__file__).with_name("shipped")
 _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
+    "rcss/BallHolder-v0": {"scripted": ScriptedHolder},
     "rcss/Match-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
 }
-_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load, "neuro-dribble": NeuroDribblePolicy.load}
+_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load, "neuro-dribble": NeuroDribblePolicy.load, "rule table": RuleTablePolicy.load, "line-up": RankWeightedLineup.load, "corner advisor": CornerAdvisorPolicy.load}
 
 
 def _shipped(env_id: str) -> dict[str, Path]:
@@ -74,9 +75,10 @@ def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords:
 
 def _read(path: Path) -> Any:
     if path.is_dir():
-        if not (path / runs.POLICY).is_file():
-            raise FileNotFoundError(f"{path} is not a trained run's folder: it has no {runs.POLICY}")
-        path /= runs.POLICY
+        saved = [path / name for name in (runs.POLICY, runs.JSON_POLICY) if (path / name).is_file()]
+        if not saved:
+            raise FileNotFoundError(f"{path} is not a trained run's folder: it has no {runs.POLICY} or {runs.JSON_POLICY}")
+        path = saved[0]
     kind = storage.format_of(path)
     if kind not in _READERS:
         raise ValueError(f"{path} holds a {kind}, not a policy")

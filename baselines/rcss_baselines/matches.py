@@ -1,13 +1,14 @@
 """Series of matches between two teams."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
+from rcss_agents.spreading import HERE, Spread
 from rcss_baselines import evaluation, loading
 from rcss_env.jit.records import checked_number
 from rcss_env.team.spec import outside_command
@@ -33,7 +34,7 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
     seed, count, swapped = job
     left, right = teams[::-1] if swapped else teams
     scripted = not (_is_live(left) or _is_live(right))
-    env: Any = gym.make_vec(MATCH, count, team="strong" if _is_live(left) else left, opponent=right, hands_off=scripted, **keywords)
+    env: Any = gym.make_vec(MATCH, count, team="strong" if _is_live(left) else left, opponent=right, hands_off=scripted, autoreset_mode="Disabled", **keywords)
     try:
         act = evaluation.acting(left, env) if _is_live(left) else lambda *_: np.zeros(count, int)
         observations, info = env.reset(seed=seed)
@@ -42,8 +43,8 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
         while playing.any():
             observations, _, ended, _, info = env.step(act(observations, info, starts))
             starts = np.zeros(count, bool)
-            if (ended := ended & playing).any():
-                goals = np.c_[env.world.state.left_score, env.world.state.right_score]
+            if ended.any():
+                goals = np.c_[info["goals"], info["conceded"]]
                 for name, counts in {"goals": goals, **env.statistics}.items():
                     results.setdefault(name, np.zeros((count, 2), int))[ended] = counts[ended]
                 playing &= ~ended
@@ -54,7 +55,7 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
 
 def batches(
     first: Any, second: Any, games: int, seed: int = 0, change_ends: bool = True,
-    spread: Callable[[Callable, Iterable], Iterator] = map, **keywords: Any,
+    spread: Spread = HERE, **keywords: Any,
 ) -> Iterator[Results]:  # fmt: skip
     """Each match has a seed of its own. An outside team always plays on the right."""
     games = checked_number("games", games, 1, 1e7, whole=True)
@@ -68,7 +69,7 @@ def batches(
         for begin, stop, swapped in ((0, on_the_left, False), (on_the_left, games, True))
         for at in range(begin, stop, size)
     ]
-    return spread(functools.partial(play_batch, teams=(first, second), keywords=keywords), jobs)
+    return spread.map(functools.partial(play_batch, teams=(first, second), keywords=keywords), jobs)
 
 
 def joined(parts: Iterable[Results]) -> Results:

@@ -13,7 +13,7 @@ from rcss_env import storage
 from rcss_env.errors import one_of
 
 KIND, VERSION = "run", 1
-CONFIG, POLICY, CHECKPOINT = "config.json", "policy.npz", "checkpoint.pt"
+CONFIG, POLICY, JSON_POLICY, CHECKPOINT = "config.json", "policy.npz", "policy.json", "checkpoint.pt"
 _PACKAGES = ("rcss-env", "gymnasium", "numba", "numpy", "stable-baselines3", "torch")
 
 

@@ -49,7 +49,7 @@ class Engine:
         worlds: int,
         agents: Sequence[int] = (loop.LEFT_PICK,),
         *,
-        restarts_at_once: bool = False,
+        restart: int = loop.NEXT_STEP,
         backend: Backend | None = None,
         threads: int | None = None,
         max_episode_steps: int | None = None,
@@ -80,7 +80,7 @@ class Engine:
             step_limit=max_episode_steps or -1,
             block=max(1, _BLOCK_BYTES // self.bytes_per_world),
             pauses=backend is not None,
-            restarts_at_once=restarts_at_once,
+            restart=restart,
         )
         self._shared["control"]["agents"][0, : len(agents)] = agents
         self._no_actions = np.zeros((self.size, len(agents), self.format.width), np.float32)
@@ -241,6 +241,10 @@ class Engine:
     def controlled(self) -> np.ndarray:
         """The player whom each agent moves in the next step."""
         return self._slots["episode"]["players"][:, : len(self.agents)].astype(int)
+
+    def summary(self, worlds: Any) -> dict[str, np.ndarray]:
+        """The task's own entries for the last `info` of these worlds."""
+        return self.task.summary(self._slots["episode"][worlds]) if self.task.timed else {}
 
     def reward_terms(self) -> dict[str, np.ndarray]:
         """The last step's terms, before weighting."""

@@ -23,6 +23,8 @@ from rcss_env.sim.world import World
 
 # What a world needs next. A backend serves REPLACE, CYCLE and PLACE, each followed by the next number.
 IDLE, ACT, REPLACE, PLAY, CYCLE, JUDGE, START, PLACE, BEGIN, OBSERVE = range(10)
+# When a world whose episode has ended starts the next.
+NEXT_STEP, SAME_STEP, NEVER = range(3)
 # An agent is a player's index, or one of these for whomever the task picks.
 LEFT_PICK, RIGHT_PICK = -1, -2
 
@@ -32,6 +34,8 @@ class Episode(Record):
     outcome: int
     steps: int
     cycles: int
+    left_score: int  # when the last step ended
+    right_score: int
     players: Annotated[np.ndarray, Array(np.int8, 2 * w.TEAM_SIZE)]  # whom each agent moves now
 
 
@@ -42,7 +46,7 @@ class Control(Record):
     step_limit: int
     pauses: bool  # whether to stop for the backend
     block: int  # worlds that go through each stage together
-    restarts_at_once: bool  # in the step that ends an episode, as SB3 wants
+    restart: int
     agents: Annotated[np.ndarray, Array(int, 2 * w.TEAM_SIZE)]
 
 
@@ -77,7 +81,7 @@ def _close_step(world: World, slot: Any, config: Any, rewards: np.ndarray) -> No
     episode = slot.episode
     if episode.outcome == PLAYING and episode.steps == config.control.step_limit:
         episode.outcome = TIME
-    reward = 0.0
+    episode.left_score, episode.right_score, reward = world.state.left_score, world.state.right_score, 0.0
     for term in range(len(slot.terms)):
         reward += slot.terms[term] * config.weights[term]
     for agent in range(len(rewards)):
@@ -201,7 +205,7 @@ def loop_for(task: type[Task]) -> Kernel:
                     for term in range(len(slot.terms)):
                         slot.terms[term] = 0.0
                     if slot.episode.outcome != PLAYING:
-                        slot.episode.phase = START
+                        slot.episode.phase = OBSERVE if control.restart == NEVER else START
                     else:
                         slot.episode.phase = take_actions(World(slot.state, slot.ball, players[i], params), slot, config, actions[i])
                 playing = True
@@ -230,7 +234,7 @@ def loop_for(task: type[Task]) -> Kernel:
                         if episode.phase != OBSERVE:
                             episode.phase = open_episode(world, slot, config, episode.phase)
                             continue
-                        again = control.restarts_at_once and episode.outcome != PLAYING
+                        again = control.restart == SAME_STEP and episode.outcome != PLAYING
                         look(world, slot, config, finals[i] if again else observations[i], masks[i])
                         if again:
                             _bound(finals[i])

@@ -85,7 +85,7 @@ class Task:
         self.server_settings: dict[str, Any] = {}
         for conf in filter(None, (server_conf, player_conf)):
             self.server_settings |= server_settings.read_conf(conf)
-        self.server_settings |= ({} if noise else NO_NOISE) | keywords
+        self.server_settings |= self.preset_settings() | ({} if noise else NO_NOISE) | keywords
         if not self.timed:
             self.server_settings["half_time"] = -1
         self.params, self.player_params = make_params(self.server_settings)
@@ -100,6 +100,10 @@ class Task:
             type_seed = max(0, int(self.player_params.random_seed))
         self.type_seed = checked_number("type_seed", type_seed, 0, 2**31 - 1, whole=True)
         self.player_types = self._type_numbers(player_types)
+
+    def preset_settings(self) -> dict[str, Any]:
+        """Server settings that the task's own keywords stand for."""
+        return {}
 
     def _named_keywords(self) -> list[str]:
         constructors = [vars(cls)["__init__"] for cls in type(self).__mro__[:-1] if "__init__" in vars(cls)]
@@ -142,6 +146,10 @@ class Task:
     def arrangement(self, options: Mapping[str, Any]) -> Callable[[World], None]:
         """Check `reset` options, and return what applies them to a world that has just started."""
         raise NotImplementedError
+
+    def summary(self, states: np.ndarray) -> dict[str, np.ndarray]:
+        """What an episode's last `info` holds besides its outcome, from an array with the final scores."""
+        return {}
 
     def statistics(self, memory: Any) -> dict[str, np.ndarray]:
         """Counts of what has happened in each world's episode, from an array of `Memory`."""

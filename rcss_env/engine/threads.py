@@ -27,7 +27,7 @@ _SHORT_GAP = 1e-4  # seconds
 def default_threads() -> int:
     if numba.config.DISABLE_JIT:
         return 1
-    return numba.config.NUMBA_NUM_THREADS
+    return int(os.environ.get("RCSS_THREADS") or numba.config.NUMBA_NUM_THREADS)
 
 
 def new_board(threads: int, worlds: int) -> np.ndarray:

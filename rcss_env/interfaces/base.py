@@ -9,7 +9,7 @@ import numpy as np
 from rcss_env.engine.agents import chosen_players
 from rcss_env.engine.backend import Backend
 from rcss_env.engine.engine import Engine
-from rcss_env.engine.loop import LEFT_PICK
+from rcss_env.engine.loop import LEFT_PICK, NEXT_STEP
 from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
 from rcss_env.registry import load_task
@@ -48,7 +48,7 @@ class Adapter:
     _takes_teams = False  # whether `controlled=` may name several agents
 
     def _open(
-        self, which: str | type[Task], worlds: int, keywords: dict[str, Any], restarts_at_once: bool = False
+        self, which: str | type[Task], worlds: int, keywords: dict[str, Any], restart: int = NEXT_STEP
     ) -> None:
         self.render_mode = keywords.pop("render_mode", None)
         if self.render_mode is not None:
@@ -59,7 +59,7 @@ class Adapter:
         self.task = task = load_task(which)(**keywords)
         agents = [LEFT_PICK] if controlled is None else chosen_players(task, controlled)
         engine_keywords["backend"] = open_backend(backend, task, worlds, record)
-        self.engine = Engine(task, worlds, agents, restarts_at_once=restarts_at_once, **engine_keywords)
+        self.engine = Engine(task, worlds, agents, restart=restart, **engine_keywords)
         self.observation_names, self.skill_names = list(task.observation_names), list(task.skill_names)
         self._masked = task.action_mode == "skills" and bool(task.skill_names)
         # Indexed by an outcome's number, in which -1 is the time limit. Success has a row for each agent.

@@ -39,6 +39,7 @@ class SoccerEnv(Adapter, gym.Env):
         if outcome:
             self._over = True
             info.update(outcome=self._outcomes[outcome], is_success=bool(self._successes[0, outcome]))
+            info.update((name, value.item()) for name, value in engine.summary([0]).items())
         if self.render_mode == "human":
             self._show()
         return outputs[0][0, 0].copy(), outputs[1].item(0), outcome > 0, outcome < 0, info

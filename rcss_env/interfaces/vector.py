@@ -8,18 +8,27 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from rcss_env.engine.engine import Snapshot
+from rcss_env.engine.loop import NEVER, NEXT_STEP
 from rcss_env.engine.task import Task
+from rcss_env.errors import one_of
 from rcss_env.interfaces.base import METADATA, Adapter
 from rcss_env.sim.world import World
 
+_RESTARTS = {"NextStep": NEXT_STEP, "Disabled": NEVER}
+
 
 class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
-    """A world whose episode has ended starts the next in the following step, and ignores that action."""
+    """A world whose episode has ended starts the next in the following step, and ignores that action.
+
+    With `autoreset_mode="Disabled"` it waits, at no cost, until a `reset` names it in its `reset_mask`.
+    """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, task: str | type[Task], num_envs: int = 1, **keywords: Any) -> None:
-        self._open(task, num_envs, keywords)
+    def __init__(self, task: str | type[Task], num_envs: int = 1, autoreset_mode: str | AutoresetMode = "NextStep", **keywords: Any) -> None:
+        mode = one_of("autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _RESTARTS)
+        self._open(task, num_envs, keywords, _RESTARTS[mode])
+        self.metadata = METADATA | {"autoreset_mode": AutoresetMode(mode)}
         self.num_envs = self.engine.size
         self.single_observation_space = self.task.observation_space()
         self.single_action_space = self.engine.format.space
@@ -48,6 +57,8 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
             names, success = np.zeros(self.num_envs, self._outcomes.dtype), np.zeros(self.num_envs, bool)
             names[ended], success[ended] = self._outcomes[codes], self._successes[0][codes]
             info.update(outcome=names, _outcome=over, is_success=success, _is_success=over.copy())
+            for name, values in engine.summary(slice(None)).items():
+                info[name], info[f"_{name}"] = values * over, over.copy()
         return observations[:, 0], rewards[:, 0], outcomes > 0, outcomes < 0, info
 
     def _info(self) -> dict[str, Any]:

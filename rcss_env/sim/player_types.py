@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from rcss_env.jit import compiled, kernel
+from rcss_env.jit import compiled, kernel, shared
 from rcss_env.jit.records import checked_number
 from rcss_env.sim.params import Params, PlayerParams, make_params
+from rcss_env.sim.twister import Twister, next_share, seed_twister
 from rcss_env.sim.world import PlayerType
 
 _MOST_TRIALS = 1000
@@ -20,13 +21,8 @@ def default_type(params: Params) -> PlayerType:
 
 
 def draw_types(params: Params, rules: PlayerParams, seed: int) -> np.recarray:
-    types = np.full(rules.player_types, default_type(params), PlayerType.layout())
-    types["id"] = np.arange(len(types))
-    for trials in (10, _MOST_TRIALS):  # a few trials a type are nearly always enough
-        # The server takes std::mt19937's words in pairs, low word first.
-        words = np.random.RandomState(seed).randint(2**32, size=(9 * trials * len(types), 2), dtype=np.uint32)
-        if _fill(types, types[0].copy(), params, rules, (words[:, 0] + words[:, 1] * 2.0**32) / 2.0**64):
-            break
+    types = np.zeros(rules.player_types, PlayerType.layout())
+    _fill(types, default_type(params), params, rules, Twister.create(), seed)
     return types.view(np.recarray)
 
 
@@ -35,10 +31,10 @@ def player_types(seed: int, **parameters: Any) -> np.recarray:
     return draw_types(*make_params(parameters), checked_number("seed", seed, 0, 2**31 - 1, whole=True))
 
 
-@kernel
-def _fill(
-    types: np.ndarray, default: PlayerType, params: Params, rules: PlayerParams, shares: np.ndarray
-) -> bool:
+@shared
+def fill_types(
+    types: np.ndarray, default: PlayerType, params: Params, rules: PlayerParams, twister: Twister, seed: int
+) -> None:
     ranges = (
         (rules.player_speed_max_delta_min, rules.player_speed_max_delta_max),
         (rules.player_decay_delta_min, rules.player_decay_delta_max),
@@ -49,19 +45,17 @@ def _fill(
         (rules.kick_power_rate_delta_min, rules.kick_power_rate_delta_max),
         (rules.catchable_area_l_stretch_min, rules.catchable_area_l_stretch_max),
     )
-    used = 0
-    for number in range(1, len(types)):
+    seed_twister(twister, seed)
+    for number in range(len(types)):
+        types[number] = default
         new = types[number]
-        for _ in range(_MOST_TRIALS):
-            if used + len(ranges) > len(shares):
-                return False
+        for _ in range(_MOST_TRIALS if number else 0):
             # Each draw trades one strength for another. A trial stops at its first impossible value.
             valid = True
             for draw in range(len(ranges)):
                 delta, high = min(ranges[draw]), max(ranges[draw])
                 if delta != high:
-                    delta += (high - delta) * shares[used]
-                    used += 1
+                    delta += (high - delta) * next_share(twister)
                 valid = _trade(new, default, rules, draw, delta)
                 if not valid:
                     break
@@ -70,8 +64,10 @@ def _fill(
                 break
         else:
             types[number] = default
-            new.id = number
-    return True
+        new.id = number
+
+
+_fill = kernel(fill_types)
 
 
 @compiled

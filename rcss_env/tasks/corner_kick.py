@@ -70,6 +70,13 @@ def set_up_corner(world: World, mind: Mind, playbook: Playbook, flank: int) -> N
 
 
 @compiled
+def open_corner(world: World, playbook: Playbook, memory: Any, flank: int) -> None:
+    set_up_corner(world, memory.mind, playbook, flank)
+    memory.shots, memory.flank = 0, 1 if world.ball.y > 0.0 else -1
+    memory.distance = norm(HALF_LENGTH - world.ball.x, world.ball.y)
+
+
+@compiled
 def corner_outcome(world: World, mind: Mind, shot_ends: bool) -> int:
     mode, ball = world.state.mode, world.ball
     kind = modes.kind_of(mode)
@@ -94,6 +101,7 @@ class CornerKick(TeamTask):
         shot_ends: bool
 
     class Memory(TeamTask.Memory):
+        flank: int
         shots: int
         distance: float
 
@@ -134,8 +142,7 @@ class CornerKick(TeamTask):
     @staticmethod
     def start(world: World, settings: Settings, memory: Memory) -> None:
         clear_mind(memory.mind, settings.playbook)
-        set_up_corner(world, memory.mind, settings.playbook, settings.flank)
-        memory.shots, memory.distance = 0, norm(HALF_LENGTH - world.ball.x, world.ball.y)
+        open_corner(world, settings.playbook, memory, settings.flank)
 
     @staticmethod
     def judge(world: World, settings: Settings, memory: Memory, rewards: Rewards) -> int:

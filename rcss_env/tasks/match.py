@@ -3,6 +3,8 @@
 import enum
 from typing import Any
 
+import numpy as np
+
 from rcss_env.engine.task import PLAYING
 from rcss_env.jit import Record, compiled, shared
 from rcss_env.jit.records import checked_number
@@ -33,6 +35,12 @@ def line_up(world: World, mind: Mind, playbook: Playbook) -> None:
         w.place(player, *spot_of(mind, player))
         w.face(player, 0.0 if player.side == w.LEFT else 180.0)
     whistle(world, modes.KICK_OFF, w.LEFT, 0.0, 0.0)
+
+
+@compiled
+def kick_off(world: World, playbook: Playbook, memory: Any) -> None:
+    line_up(world, memory.mind, playbook)
+    memory.scored, memory.conceded, memory.ball_x = 0, 0, 0.0
 
 
 @compiled
@@ -74,10 +82,12 @@ class Match(TeamTask):
         super().__init__(**keywords)
         checked_number("half_time, in seconds of 10 cycles,", self.params.half_time, 1, 1e6)
 
+    def summary(self, states: np.ndarray) -> dict[str, np.ndarray]:
+        return {"goals": states["left_score"], "conceded": states["right_score"]}
+
     @staticmethod
     def start(world: World, settings: Any, memory: Memory) -> None:
-        line_up(world, memory.mind, settings.playbook)
-        memory.scored, memory.conceded, memory.ball_x = 0, 0, 0.0
+        kick_off(world, settings.playbook, memory)
 
     @staticmethod
     def judge(world: World, settings: Any, memory: Memory, rewards: Rewards) -> int:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rcss_env.jit import shared
+from rcss_env.jit import inlined, shared
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
-from rcss_env.sim.geometry import clip, unit_vector
+from rcss_env.sim.geometry import unit_vector
 from rcss_env.sim.touches import tackle_chance
 from rcss_env.sim.world import NOBODY, TEAM_SIZE, World
 from rcss_env.skills import defending, plans
@@ -58,6 +58,11 @@ def nearest_to_ball(world: World, mind: Mind, side: int) -> int:
     return first if first != NOBODY else 0 if side == w.LEFT else len(world.players) - 1
 
 
+@inlined
+def _squashed(value: float) -> float:
+    return 2.0 * value / (1.0 + abs(value))
+
+
 @shared
 def observe(world: World, mind: Mind, index: int, out: np.ndarray) -> None:
     """Seen as if his team attacked towards +x, so that one policy can play either side."""
@@ -86,7 +91,7 @@ def observe(world: World, mind: Mind, index: int, out: np.ndarray) -> None:
     here = plans.worth(world, side, ball.x, ball.y)
     for choice in range(CHOICE_COUNT):
         plan, at = mind.plans[choice], _OWN + 2 * choice
-        out[at], out[at + 1] = (plan.chance, clip(plan.score / here - 1.0, -2.0, 2.0)) if kickable else (0.0, 0.0)
+        out[at], out[at + 1] = (plan.chance, _squashed(plan.score / here - 1.0)) if kickable else (0.0, 0.0)
     at = _OWN + _PLANS
     for whose in (side, -side):
         for i in range(len(world.players)):

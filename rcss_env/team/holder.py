@@ -1,5 +1,7 @@
 """The ball holder's choice, apart from the rest of the team, so that a rule table or an agent can make it."""
 
+import numpy as np
+
 from rcss_env.jit import compiled, shared
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
@@ -12,6 +14,8 @@ from rcss_env.skills.kicking import kick_rate
 from rcss_env.skills.passing import plan_passes
 from rcss_env.skills.plans import CHOICE_COUNT, IMPOSSIBLE, Plan
 from rcss_env.team.records import AREA_COLUMNS, AREA_ROWS, NEAR, Mind, Tactics, team_of
+
+LEAST_CHANCE = 0.3
 
 
 @shared
@@ -72,10 +76,23 @@ def choose(world: World, mind: Mind, tactics: Tactics, index: int) -> int:
     make_plans(world, mind, index)
     if by_table:
         area = area_of(player.x * player.side, player.y * player.side)
-        return int(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
+        choice = np.int64(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
+        if is_open(mind, choice):
+            return choice
+    return best_of_plans(world, mind, tactics.whim)
+
+
+@compiled
+def is_open(mind: Mind, choice: int) -> bool:
+    """A rule that picks a choice which is not open leaves the holder to the script."""
+    return mind.plans[choice].chance >= LEAST_CHANCE
+
+
+@compiled
+def best_of_plans(world: World, mind: Mind, whim: float) -> int:
     best, best_score = plans.CLEAR, IMPOSSIBLE / 2
     for choice in range(CHOICE_COUNT):
-        score = mind.plans[choice].score + (uniform(world, -tactics.whim, tactics.whim) if tactics.whim else 0.0)
+        score = mind.plans[choice].score + (uniform(world, -whim, whim) if whim else 0.0)
         if score > best_score:
             best, best_score = choice, score
     return best

@@ -13,6 +13,8 @@ _COMMANDS = {
     "speed": "Time the environments beside Gymnasium's CartPole.",
     "match": "Play matches between two teams.",
     "imitate": "Learn a team's dribble from its game logs.",
+    "evolve": "Evolve a rule table for the ball holder, or weights that choose player types.",
+    "corners": "Learn which corner formation to use against which kind of opponent.",
     "verify": "Check that the embedded simulator plays a server's log as the server did.",
 }
 

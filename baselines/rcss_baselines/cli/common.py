@@ -20,6 +20,7 @@ from rcss_baselines.evaluation import Score
 DEFAULT_ENV = "rcss/Dribble-v0"
 Flag = Annotated[bool, Parameter(negative=())]
 Json = Annotated[bool, Parameter(name="--json", negative=(), help="Print the results as JSON.")]
+Ray = Annotated[str | None, Parameter(help="The address of a Ray cluster to spread the work over, or auto.")]
 Keywords = Annotated[
     list[str] | None, Parameter(name="--set", negative=(), help="An environment keyword, as in --set opponents=2.")
 ]

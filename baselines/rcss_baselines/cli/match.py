@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rcss_agents.spreading import spreading
 from rcss_baselines import intervals, matches
 from rcss_baselines.cli import common
 from rcss_env.team.spec import outside_command
@@ -21,6 +22,7 @@ def match(
     change_ends: bool = True,
     logs: Path | None = None,
     video: Path | None = None,
+    ray: common.Ray = None,
     keywords: common.Keywords = None,
     as_json: common.Json = False,
 ) -> None:
@@ -41,9 +43,9 @@ def match(
     if video:
         common.refuse_to_overwrite(video)
     began, parts = time.perf_counter(), []
-    with common.progress_bar() as bar:
+    with spreading(ray) as spread, common.progress_bar() as bar:
         task = bar.add_task("matches", total=games)
-        for part in matches.batches(*teams, games, seed, change_ends, record=logs, **settings):
+        for part in matches.batches(*teams, games, seed, change_ends, spread, record=logs and logs.absolute(), **settings):
             parts.append(part)
             bar.advance(task, len(part["goals"]))
     results, seconds = matches.joined(parts), time.perf_counter() - began
