@@ -17,7 +17,7 @@ _LAZY = {
     "player_types": "rcss_env.sim.player_types",
 }
 
-__all__ = ["TASKS", "register", *_LAZY]  # noqa: PLE0604
+__all__ = ["TASKS", "register", *_LAZY]
 
 
 def __getattr__(name: str) -> Any:

@@ -60,7 +60,14 @@ class SoccerVecEnv(Adapter, VecEnv):
         ended = outcomes.nonzero()[0]
         if len(ended):
             codes, elapsed = outcomes[ended], round(time.time() - self._began, 6)
-            columns = (ended, self._outcomes[codes], self._successes[ended % self._team, codes], codes < 0, self._returns[ended], self._lengths[ended])
+            columns = (
+                ended,
+                self._outcomes[codes],
+                self._successes[ended % self._team, codes],
+                codes < 0,
+                self._returns[ended],
+                self._lengths[ended],
+            )
             finals = engine.finals[np.divmod(ended, self._team)]
             for final, i, name, success, cut, total, length in zip(finals, *(c.tolist() for c in columns), strict=True):
                 infos[i] = {

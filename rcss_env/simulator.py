@@ -26,7 +26,9 @@ class Simulator:
         for name in parameters.keys() - Params.defaults().keys():
             raise TypeError(unknown("parameter", name, Params.defaults()))
         params = make_params(({} if noise else NO_NOISE) | parameters)[0]
-        sizes = [checked_number(name, size, 0, w.TEAM_SIZE, whole=True) for name, size in (("left", left), ("right", right))]
+        sizes = [
+            checked_number(name, size, 0, w.TEAM_SIZE, whole=True) for name, size in (("left", left), ("right", right))
+        ]
         roster, state = w.new_players(*sizes), w.State.create()
         roster["type"], roster["x"], roster["y"] = default_type(params), -3 * roster["side"] * roster["number"], -37
         w.refresh(World(state, w.Ball.create(), roster, params))
@@ -38,7 +40,9 @@ class Simulator:
     def step(self) -> None:
         """Play one cycle in every world. Commands are used once."""
         balls, players = self._arrays[1:]
-        numbers = [balls[name] for name in ("x", "y", "vx", "vy")] + [players[name] for name in ("x", "y", "vx", "vy", "body")]
+        numbers = [balls[name] for name in ("x", "y", "vx", "vy")] + [
+            players[name] for name in ("x", "y", "vx", "vy", "body")
+        ]
         for values in numbers + [players["command"][name] for name in w.Command.hints()]:
             if not np.isfinite(values).all():
                 raise ValueError(f"world {np.argwhere(~np.isfinite(values))[0, 0]} holds NaN or infinity")

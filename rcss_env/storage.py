@@ -58,9 +58,7 @@ def load_json(path: FilePath, kind: str, version: int) -> dict[str, Any]:
         return _checked(json.loads(Path(path).read_bytes()), kind, version)
 
 
-def save_arrays(
-    path: FilePath, kind: str, version: int, content: Mapping[str, Any], arrays: Mapping[str, Any]
-) -> None:
+def save_arrays(path: FilePath, kind: str, version: int, content: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         np.savez_compressed(file, header=json.dumps(_header(kind, version, content)), allow_pickle=False, **arrays)
 
@@ -68,7 +66,9 @@ def save_arrays(
 def load_arrays(path: FilePath, kind: str, version: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     with reading(path, kind), zipfile.ZipFile(path) as archive:
         _refuse_huge(sum(member.file_size for member in archive.infolist()))
-        arrays = {name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name)) for name in archive.namelist()}
+        arrays = {
+            name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name)) for name in archive.namelist()
+        }
         return _checked(json.loads(arrays.pop("header").item()), kind, version), arrays
 
 

@@ -2,7 +2,11 @@
 
 import rcss_env
 
-_SHORT = {"rcss/Match-v0": {"half_time": 3}, "rcss/BallHolder-v0": {"half_time": 10}, "rcss/Lineup-v0": {"half_time": 3}}
+_SHORT = {
+    "rcss/Match-v0": {"half_time": 3},
+    "rcss/BallHolder-v0": {"half_time": 10},
+    "rcss/Lineup-v0": {"half_time": 3},
+}
 
 
 def short(env_id):

@@ -56,7 +56,9 @@ def test_ctrl_c_keeps_the_work_and_training_learns(tmp_path):
     saved = rcss_baselines.load(ID, tmp_path)
     assert rcss_baselines.evaluate(saved, ID, 300, actions="skills").success.low > 0.2
     observations = np.random.default_rng(0).normal(size=(50, 23)).astype("f")
-    assert (resumed.model.predict(observations, deterministic=True)[0] == saved.predict(observations, deterministic=True)[0]).all()
+    assert (
+        resumed.model.predict(observations, deterministic=True)[0] == saved.predict(observations, deterministic=True)[0]
+    ).all()
     with pytest.raises(ValueError, match="trained with actions='skills'"):
         rcss_baselines.load(ID, tmp_path, actions="continuous")
     with pytest.raises(ValueError, match="was made for rcss/Dribble-v0"):
@@ -69,7 +71,9 @@ def test_ctrl_c_keeps_the_work_and_training_learns(tmp_path):
 def test_evaluate_takes_a_users_sb3_model_and_module(rcss):
     PPO("MlpPolicy", make_vec_env(ID)).save("mine")
     Path("my_policies.py").write_text(f"import rcss_baselines\nbest = rcss_baselines.load({ID!r}, 'scripted')")
-    scores = json.loads(rcss("evaluate", "mine.zip", "my_policies:best", "scripted", "--episodes", 30, "--json"))["scores"]
+    scores = json.loads(rcss("evaluate", "mine.zip", "my_policies:best", "scripted", "--episodes", 30, "--json"))[
+        "scores"
+    ]
     assert sum(scores["mine.zip"]["outcomes"].values()) == 30
     assert scores["my_policies:best"] == scores["scripted"]
     with pytest.raises(SystemExit, match="keywords that it was trained with"):
@@ -78,7 +82,9 @@ def test_evaluate_takes_a_users_sb3_model_and_module(rcss):
 
 def test_an_episodes_result_does_not_depend_on_how_many_are_played():
     policy = rcss_baselines.load(ID, "scripted")
-    assert (rcss_baselines.evaluate(policy, ID, 1500).returns[:70] == rcss_baselines.evaluate(policy, ID, 70).returns).all()
+    assert (
+        rcss_baselines.evaluate(policy, ID, 1500).returns[:70] == rcss_baselines.evaluate(policy, ID, 70).returns
+    ).all()
 
 
 def test_intervals_match_published_values():

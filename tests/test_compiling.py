@@ -31,7 +31,9 @@ def python(*arguments, cwd=None, **environment):
 def test_plain_python_plays_as_the_machine_code_does():
     """Plain Python checks every index, too."""
     arguments = "-c", PLAY, "60", "rcss/Dribble-v0", "rcss/CornerKick-v0"
-    for plain, fast in zip(python(*arguments, NUMBA_DISABLE_JIT="1").splitlines(), python(*arguments).splitlines(), strict=True):
+    for plain, fast in zip(
+        python(*arguments, NUMBA_DISABLE_JIT="1").splitlines(), python(*arguments).splitlines(), strict=True
+    ):
         np.testing.assert_allclose(json.loads(plain), json.loads(fast), atol=1e-3)  # the two widen float32 differently
 
 

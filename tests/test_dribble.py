@@ -85,7 +85,9 @@ def test_only_intercepting_is_allowed_away_from_the_ball():
     assert env.reset(options=AT_FEET | {"ball": (5, 0)})[1]["action_mask"].nonzero()[0].tolist() == [0]
 
 
-@pytest.mark.parametrize("options", [{"bal": (0, 0)}, {"ball": (0, np.nan)}, {"ball": (90, 0)}, {"ball": (40, 0)}, {"opponents": []}])
+@pytest.mark.parametrize(
+    "options", [{"bal": (0, 0)}, {"ball": (0, np.nan)}, {"ball": (90, 0)}, {"ball": (40, 0)}, {"opponents": []}]
+)
 def test_bad_starts_are_refused_and_change_nothing(options):
     env = gym.make(ID)
     env.reset(seed=0)

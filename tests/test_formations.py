@@ -15,7 +15,9 @@ def test_positions_are_librcscs_to_2_cm(data):
     assert len(rows) > 100
     for name, *numbers in rows:
         ball, *spots = np.array(numbers, float).reshape(12, 2)
-        np.testing.assert_allclose(Formation.load(data / "formations" / name).positions(ball), spots, atol=0.02, err_msg=name)
+        np.testing.assert_allclose(
+            Formation.load(data / "formations" / name).positions(ball), spots, atol=0.02, err_msg=name
+        )
 
 
 def test_every_real_file_is_read_or_refused_by_name(data):
@@ -26,8 +28,10 @@ def test_every_real_file_is_read_or_refused_by_name(data):
         except ValueError as error:
             refused[path.parent.name] = str(error).rpartition(": ")[2].partition(" is obsolete")[0]
     assert refused == {
-        "helios-base-bpn": "the kind BPN", "helios-base-uva": "the kind UvA", "librcsc-examples": "version 1 of DelaunayTriangulation",
-    }  # fmt: skip
+        "helios-base-bpn": "the kind BPN",
+        "helios-base-uva": "the kind UvA",
+        "librcsc-examples": "version 1 of DelaunayTriangulation",
+    }
 
 
 def random_formation(seed, samples):

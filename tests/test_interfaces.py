@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector.utils import iterate
-from registry import IDS, MODES, short
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
 from rcss_env.sb3 import make_vec_env
+from registry import IDS, MODES, short
 
 
 def rollout(env, seed, steps=40):

@@ -59,7 +59,12 @@ def test_librcsc_reads_a_recording(recorded, librcsc_tools):
 
 
 @pytest.mark.parametrize(
-    "saved", [gzip.compress, lambda text: text.replace(b"\n", b"\r\n"), lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b" \n\n")]
+    "saved",
+    [
+        gzip.compress,
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b" \n\n"),
+    ],
 )
 def test_logs_as_people_save_them(recorded, tmp_path, saved):
     for suffix in (".rcg", ".rcl"):
@@ -81,7 +86,9 @@ def test_a_cut_log_gives_its_whole_frames_and_says_so(recorded, share, zipped):
 
 @given(st.sampled_from([b"ULG6\n(show 1 ((b) 0 0 0 0) ", b"ULG\x02", b"ULG\x03\0\x01", b'[{"show":', b""]), st.data())
 def test_any_bytes_give_a_game_or_a_clear_error(recorded, start, draw):
-    pieces = st.sampled_from([b"((l 1)", b"(", b")", b" 0x1", b" -1e999", b" 7", b"\n", b"{", b"}", b"]", b"\0"]) | st.binary(max_size=3)
+    pieces = st.sampled_from(
+        [b"((l 1)", b"(", b")", b" 0x1", b" -1e999", b" 7", b"\n", b"{", b"}", b"]", b"\0"]
+    ) | st.binary(max_size=3)
     path = recorded[0].with_name("odd.rcg")
     path.write_bytes(start + b"".join(draw.draw(st.lists(pieces, max_size=30))))
     with warnings.catch_warnings(action="ignore"):
@@ -144,7 +151,13 @@ def test_each_format(data, name, frames):
 def test_logs_as_people_keep_them(data):
     with pytest.warns(UserWarning, match="aust__incomplete.rcg is cut off"):
         games = {path.name.partition("_")[0]: read_game(path) for path in (data / "public").glob("*.rcg")}
-    assert {name: len(game) for name, game in games.items()} == {"aust": 319, "keepaway": 233, "kn2c": 985, "noshow-v6": 0, "robocin": 514}
+    assert {name: len(game) for name, game in games.items()} == {
+        "aust": 319,
+        "keepaway": 233,
+        "kn2c": 985,
+        "noshow-v6": 0,
+        "robocin": 514,
+    }
     assert games["kn2c"].teams == ("HELIOS_base", "kn2c") and games["kn2c"].score[-1].tolist() == [0, 1]
 
 

@@ -152,7 +152,9 @@ def test_a_crowd_keeps_the_limits(seed):
         assert (np.hypot(world.ball.vx, world.ball.vy) <= 3 * 1.05 * 0.94 + 1e-9).all()
         assert ((players.stamina >= 0) & (players.stamina <= 8000) & (players.effort >= 0.6)).all()
         spots = players.x + 1j * players.y
-        assert (abs(spots[:, None] - spots[..., None]) + np.eye(22)).min() > 0.45  # ten rounds may leave a little overlap
+        assert (
+            abs(spots[:, None] - spots[..., None]) + np.eye(22)
+        ).min() > 0.45  # ten rounds may leave a little overlap
 
 
 @given(st.integers(0, 2**32))

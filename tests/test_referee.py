@@ -23,7 +23,9 @@ class Scene:
         task = Match(left=3, right=2, noise=False, **parameters)
         self.world = w.World(w.State.create(), w.Ball.create(), task.roster().view(np.recarray), task.params)
         w.refresh(self.world)
-        places = dict(enumerate([(-50, 0, 0), (ball[0] - 0.5, ball[1], 0), (-9, 20, 0), (50, 20, 180), (30, -20, 180)])) | dict(spots)
+        places = dict(
+            enumerate([(-50, 0, 0), (ball[0] - 0.5, ball[1], 0), (-9, 20, 0), (50, 20, 180), (30, -20, 180)])
+        ) | dict(spots)
         for index, (x, y, body) in places.items():
             w.place(self.world.players[index], x, y)
             w.face(self.world.players[index], body)

@@ -16,13 +16,13 @@ import gymnasium as gym
 import numpy as np
 import pettingzoo
 import pytest
-from registry import IDS, short
 
 import rcss_baselines
 from rcss_baselines.matches import play_matches
 from rcss_env import ServerError, read_game
 from rcss_env.sb3 import make_vec_env
 from rcss_env.sim import world as w
+from registry import IDS, short
 
 ID, REAL = "rcss/Dribble-v0", {"backend": "rcssserver"}
 TURN, KICK = [0, 1, 0, 0, 0, 0.1, 0, 0], [0, 0, 1, 0, 0, 0, 0, 0]
@@ -40,7 +40,9 @@ def is_gone(pid, seconds=5):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the backend is for Linux")
-@pytest.mark.parametrize(("program", "message"), [("/nowhere/rcssserver", "not a program"), ("/bin/true", "not a working")])
+@pytest.mark.parametrize(
+    ("program", "message"), [("/nowhere/rcssserver", "not a program"), ("/bin/true", "not a working")]
+)
 def test_a_missing_or_wrong_binary_says_what_to_install(monkeypatch, program, message):
     monkeypatch.setenv("RCSSSERVER", program)
     with pytest.raises(OSError, match=f"{message}.*github.com/rcsoccersim/rcssserver"):
@@ -113,7 +115,11 @@ def test_opening_and_closing_leaks_nothing_and_leaves_home_alone(server, tmp_pat
 
     def traces():
         children = [task.read_text() for task in Path("/proc/self/task").glob("*/children")]
-        files = [*Path(tempfile.gettempdir()).glob("rcss-env-*"), *Path("/dev/shm").glob("*faketime*"), *tmp_path.rglob("*")]
+        files = [
+            *Path(tempfile.gettempdir()).glob("rcss-env-*"),
+            *Path("/dev/shm").glob("*faketime*"),
+            *tmp_path.rglob("*"),
+        ]
         return "".join(children), len(os.listdir("/proc/self/fd")), sorted(files)
 
     gym.make(ID).reset()
@@ -188,7 +194,9 @@ for port, text in [
 
 def test_with_no_namespace_every_way_in_is_closed(server):
     # A process with threads cannot enter a user namespace.
-    done = subprocess.run([sys.executable, "-c", STRANGER], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", STRANGER], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, capture_output=True, text=True
+    )
     assert [line[:6] for line in done.stdout.splitlines()] == ["(error"] * 6, done.stdout + done.stderr
 
 

@@ -27,16 +27,25 @@ def test_any_text_gives_settings_or_names_a_line(text):
 
 
 def test_conf_files_configure_an_env_and_keywords_win(tmp_path):
-    (tmp_path / "server.conf").write_text("server::ball_decay = 0.9\nserver::maxpower = 80\nserver::port = 7000\nuse_offside: off")
+    (tmp_path / "server.conf").write_text(
+        "server::ball_decay = 0.9\nserver::maxpower = 80\nserver::port = 7000\nuse_offside: off"
+    )
     (tmp_path / "player.conf").write_text("player::player_types = 7")
-    env = gym.make("rcss/Dribble-v0", server_conf=tmp_path / "server.conf", player_conf=tmp_path / "player.conf", maxpower=90)
+    env = gym.make(
+        "rcss/Dribble-v0", server_conf=tmp_path / "server.conf", player_conf=tmp_path / "player.conf", maxpower=90
+    )
     params = env.unwrapped.world.params
     assert (params.ball_decay, params.maxpower, params.use_offside) == (0.9, 90, False)
     assert env.unwrapped.task.player_params.player_types == 7
 
 
 @pytest.mark.parametrize(
-    ("line", "message"), [("server::ball_decay = 0,9", "line 1 sets ball_decay"), ("server::bal_decay = 1", "did you mean"), ("server::wind_random = true", "does not model wind_random")]
+    ("line", "message"),
+    [
+        ("server::ball_decay = 0,9", "line 1 sets ball_decay"),
+        ("server::bal_decay = 1", "did you mean"),
+        ("server::wind_random = true", "does not model wind_random"),
+    ],
 )
 def test_what_cannot_be_honoured_is_refused_by_name(tmp_path, line, message):
     (tmp_path / "server.conf").write_text(line)

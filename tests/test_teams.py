@@ -8,7 +8,6 @@ import numpy as np
 import pettingzoo
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
-from registry import TEAM_MODES, short
 
 import rcss_baselines
 from rcss_baselines import intervals
@@ -16,6 +15,7 @@ from rcss_baselines.matches import play_matches
 from rcss_env import Formation, read_game
 from rcss_env.sb3 import make_vec_env
 from rcss_env.team.agent import SKILL_NAMES
+from registry import TEAM_MODES, short
 
 MATCH, CORNER = "rcss/Match-v0", "rcss/CornerKick-v0"
 
@@ -40,7 +40,9 @@ def test_any_players_can_be_agents_and_the_sides_see_alike():
     env = pettingzoo.make("parallel", MATCH, controlled=["right_7", "left_7"], noise=False)
     observations, _ = env.reset(seed=0)
     assert env.agents == ["left_7", "right_7"]
-    differ = {name for name, a, b in zip(env.observation_names, *observations.values(), strict=True) if abs(a - b) > 1e-6}
+    differ = {
+        name for name, a, b in zip(env.observation_names, *observations.values(), strict=True) if abs(a - b) > 1e-6
+    }
     assert differ <= {"our_restart", "their_restart", "our_ball", "first_to_ball"}
     before = env.world.players.x.copy()
     for _ in range(3):
@@ -54,13 +56,18 @@ def test_any_players_can_be_agents_and_the_sides_see_alike():
 
 
 def test_sb3s_team_form_is_pettingzoos_agents_side_by_side():
-    batch, zoo = make_vec_env(CORNER, 2, seed=4, controlled="all", attackers=3, defenders=2), pettingzoo.make("parallel", CORNER, controlled="all", attackers=3, defenders=2)
+    batch, zoo = (
+        make_vec_env(CORNER, 2, seed=4, controlled="all", attackers=3, defenders=2),
+        pettingzoo.make("parallel", CORNER, controlled="all", attackers=3, defenders=2),
+    )
     assert (batch.reset()[5:] == list(zoo.reset(seed=5)[0].values())).all()
     while zoo.agents:
         _, rewards, dones, infos = batch.step(np.zeros(10, int))
         _, expected, _, _, expected_infos = zoo.step(dict.fromkeys(zoo.agents, 0))
         assert rewards[5:] == pytest.approx(list(expected.values())) and rewards[5] == -rewards[9]
-    assert dones[5:].all() and infos[5]["is_success"] != infos[9]["is_success"] == expected_infos["right_2"]["is_success"]
+    assert (
+        dones[5:].all() and infos[5]["is_success"] != infos[9]["is_success"] == expected_infos["right_2"]["is_success"]
+    )
 
 
 def test_self_play_looks_like_helios_base_and_favours_no_side():
@@ -78,7 +85,9 @@ def test_strengths_are_in_order(better, worse):
 
 @pytest.mark.parametrize(("left", "right"), [(1, 1), (2, 5), (11, 3)])
 def test_small_teams_play_to_the_end(left, right):
-    results = play_matches("strong:4-4-2", "strong:3-5-2", 4, left=left, right=right, half_time=100, player_types=range(left + right))
+    results = play_matches(
+        "strong:4-4-2", "strong:3-5-2", 4, left=left, right=right, half_time=100, player_types=range(left + right)
+    )
     assert results["possession"].sum() > 4 * 1000 and results["goals"].sum() > 0
 
 
@@ -121,7 +130,9 @@ def test_a_corner_starts_from_the_users_formations_mirrored_if_need_be(tmp_path)
 
 def test_corner_outcomes_and_what_counts_as_success():
     policy = rcss_baselines.load(CORNER, "scripted")
-    goals, shots = (rcss_baselines.evaluate(policy, CORNER, 1500, success=kind, time_limit=70) for kind in ("goal", "shot"))
+    goals, shots = (
+        rcss_baselines.evaluate(policy, CORNER, 1500, success=kind, time_limit=70) for kind in ("goal", "shot")
+    )
     assert set(goals.outcomes) == {"goal", "cleared", "caught", "out", "foul", "time"}
     assert (goals.successes == (goals.outcomes == "goal")).all()
     assert (shots.successes >= goals.successes).all() and shots.successes.sum() > goals.successes.sum()

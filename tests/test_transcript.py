@@ -37,7 +37,9 @@ def play(link):
             w.order(players[1], *STRIKER[len(facts)])
         session.send(world)
         session.receive(world)
-        facts.append((world.state.time, modes.NAMES[world.state.mode], world.ball.x, players.x[1], players.tackle_wait[1]))
+        facts.append(
+            (world.state.time, modes.NAMES[world.state.mode], world.ball.x, players.x[1], players.tackle_wait[1])
+        )
     return facts
 
 

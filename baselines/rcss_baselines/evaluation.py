@@ -80,7 +80,13 @@ def evaluate(policy: Predicts, env_id: str, episodes: int = 2000, seed: int = 0,
     finally:
         env.close()
     columns = {name: np.concatenate([part[name] for part in played])[:episodes] for name in played[0]}
-    return Score(columns.pop("outcome").astype(str), columns.pop("is_success"), columns.pop("return"), columns.pop("steps"), columns)
+    return Score(
+        columns.pop("outcome").astype(str),
+        columns.pop("is_success"),
+        columns.pop("return"),
+        columns.pop("steps"),
+        columns,
+    )
 
 
 def _play_round(policy: Predicts, env: Any, seed: int) -> dict[str, np.ndarray]:
@@ -100,7 +106,9 @@ def _play_round(policy: Predicts, env: Any, seed: int) -> dict[str, np.ndarray]:
     return lasts | {"return": returns, "steps": lengths}
 
 
-def frames(policy: Predicts, env_id: str, episodes: int, seed: int, most: int | None = None, **keywords: Any) -> Iterator[np.ndarray]:
+def frames(
+    policy: Predicts, env_id: str, episodes: int, seed: int, most: int | None = None, **keywords: Any
+) -> Iterator[np.ndarray]:
     """Pictures of the first episodes that `evaluate` plays, with a short pause after each."""
     return itertools.islice(_frames(policy, env_id, episodes, seed, keywords), most)
 

@@ -34,7 +34,7 @@ class RandomPolicy(TaskPolicy):
             return tuple(self._sample(part, count) for part in space)
         if isinstance(space, gym.spaces.Box):
             return self._random.random((count, *space.shape), np.float32) * 2 - 1
-        return self._random.integers(getattr(space, "nvec", None) if space.shape else space.n, size=(count, *space.shape))
+        return self._random.integers(space.nvec if space.shape else space.n, size=(count, *space.shape))
 
 
 class ConstantSkill(TaskPolicy):

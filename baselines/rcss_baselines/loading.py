@@ -26,7 +26,13 @@ _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/BallHolder-v0": {"scripted": ScriptedHolder},
     "rcss/Match-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
 }
-_READERS: dict[str, Callable[[Path], Any]] = {"network": NetworkPolicy.load, "neuro-dribble": NeuroDribblePolicy.load, "rule table": RuleTablePolicy.load, "line-up": RankWeightedLineup.load, "corner advisor": CornerAdvisorPolicy.load}
+_READERS: dict[str, Callable[[Path], Any]] = {
+    "network": NetworkPolicy.load,
+    "neuro-dribble": NeuroDribblePolicy.load,
+    "rule table": RuleTablePolicy.load,
+    "line-up": RankWeightedLineup.load,
+    "corner advisor": CornerAdvisorPolicy.load,
+}
 
 
 def _shipped(env_id: str) -> dict[str, Path]:
@@ -70,14 +76,18 @@ def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords:
         return _fitting(_read(path), name, env_id, task_keywords)
     if ":" in name:
         return _imported(name)
-    raise ValueError(f"{unknown('policy', name, available(env_id))}; or give a run's folder, a file or module:attribute")
+    raise ValueError(
+        f"{unknown('policy', name, available(env_id))}; or give a run's folder, a file or module:attribute"
+    )
 
 
 def _read(path: Path) -> Any:
     if path.is_dir():
         saved = [path / name for name in (runs.POLICY, runs.JSON_POLICY) if (path / name).is_file()]
         if not saved:
-            raise FileNotFoundError(f"{path} is not a trained run's folder: it has no {runs.POLICY} or {runs.JSON_POLICY}")
+            raise FileNotFoundError(
+                f"{path} is not a trained run's folder: it has no {runs.POLICY} or {runs.JSON_POLICY}"
+            )
         path = saved[0]
     kind = storage.format_of(path)
     if kind not in _READERS:

@@ -34,7 +34,15 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
     seed, count, swapped = job
     left, right = teams[::-1] if swapped else teams
     scripted = not (_is_live(left) or _is_live(right))
-    env: Any = gym.make_vec(MATCH, count, team="strong" if _is_live(left) else left, opponent=right, hands_off=scripted, autoreset_mode="Disabled", **keywords)
+    env: Any = gym.make_vec(
+        MATCH,
+        count,
+        team="strong" if _is_live(left) else left,
+        opponent=right,
+        hands_off=scripted,
+        autoreset_mode="Disabled",
+        **keywords,
+    )
     try:
         act = evaluation.acting(left, env) if _is_live(left) else lambda *_: np.zeros(count, int)
         observations, info = env.reset(seed=seed)

@@ -70,5 +70,5 @@ def new_folder(wanted: Path | None, name: str) -> Path:
 
 
 def short_name(env_id: str) -> str:
-    """"rcss/CornerKick-v0" as "cornerkick"."""
+    """ "rcss/CornerKick-v0" as "cornerkick"."""
     return env_id.rpartition("/")[2].rpartition("-v")[0].lower() or "run"

@@ -92,11 +92,15 @@ def share_of_training(env_id: str, seed: int, rollouts: int = 10) -> float:
 
 def start_up(env_id: str) -> tuple[float, float]:
     """Seconds from the start of a process to the end of its first step, with an empty and a full cache."""
-    program = "import sys, gymnasium, rcss_env; e = gymnasium.make(sys.argv[1]); e.reset(); e.step(e.action_space.sample())"
+    program = (
+        "import sys, gymnasium, rcss_env; e = gymnasium.make(sys.argv[1]); e.reset(); e.step(e.action_space.sample())"
+    )
     times = []
     with tempfile.TemporaryDirectory() as cache:
         for _ in range(2):
             began = time.perf_counter()
-            subprocess.run([sys.executable, "-c", program, env_id], env=os.environ | {"RCSS_CACHE_DIR": cache}, check=True)
+            subprocess.run(
+                [sys.executable, "-c", program, env_id], env=os.environ | {"RCSS_CACHE_DIR": cache}, check=True
+            )
             times.append(time.perf_counter() - began)
     return times[0], times[1]

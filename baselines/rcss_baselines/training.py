@@ -85,7 +85,8 @@ class Trainer(BaseCallback):
     def imitate(self, teacher: Predicts) -> None:
         """Start from another policy: fit the actor to its actions, first in its own play and then in ours."""
         net: Any = self.model.policy
-        optimiser, observations = torch.optim.Adam(net.parameters(), 3e-3), self.env.reset()
+        optimiser = torch.optim.Adam(net.parameters(), 3e-3)
+        observations: Any = self.env.reset()
         state, starts, seen, taught = None, np.ones(len(observations), bool), [], []
         for lesson in range(_LESSONS):
             for _ in range(max(1, 30_000 // len(observations))):
@@ -125,7 +126,9 @@ class Trainer(BaseCallback):
 
     def _on_step(self) -> bool:
         infos = self.locals["infos"]
-        self._episodes += [(infos[i]["is_success"], infos[i]["episode"]["r"]) for i in self.locals["dones"].nonzero()[0]]
+        self._episodes += [
+            (infos[i]["is_success"], infos[i]["episode"]["r"]) for i in self.locals["dones"].nonzero()[0]
+        ]
         if self.model.num_timesteps - (self.curve[-1][0] if self.curve else 0) >= self.steps / _CURVE_POINTS:
             self._add_point()
         if time.perf_counter() - self._saved > _CHECKPOINT_SECONDS:
@@ -135,7 +138,9 @@ class Trainer(BaseCallback):
     def _add_point(self) -> None:
         if self._episodes:
             means = np.mean(self._episodes, axis=0).tolist()
-            self.curve.append([self.model.num_timesteps, time.perf_counter() - self._began, len(self._episodes), *means])
+            self.curve.append(
+                [self.model.num_timesteps, time.perf_counter() - self._began, len(self._episodes), *means]
+            )
             self._episodes = []
             self._report(self.curve[-1])
 
@@ -151,7 +156,9 @@ class Trainer(BaseCallback):
 
     def policy(self) -> NetworkPolicy:
         net: Any = self.model.policy
-        linear = [layer for layer in (*net.mlp_extractor.policy_net, net.action_net) if isinstance(layer, torch.nn.Linear)]
+        linear = [
+            layer for layer in (*net.mlp_extractor.policy_net, net.action_net) if isinstance(layer, torch.nn.Linear)
+        ]
         tensors = {"log_std": net.log_std} if hasattr(net, "log_std") else {}
         for i, layer in enumerate(linear):
             tensors[f"w{i}"], tensors[f"b{i}"] = layer.weight, layer.bias

@@ -57,8 +57,7 @@ class ActionFormat:
         if bad >= 0:
             where = f" of world {np.unravel_index(bad, values.shape)[0]}" if batch else ""
             raise ValueError(
-                f"the action{where} is {values.flat[bad]:g}; it must be a whole number "
-                f"from 0 to {self._choices - 1}"
+                f"the action{where} is {values.flat[bad]:g}; it must be a whole number from 0 to {self._choices - 1}"
             )
         return values
 

@@ -37,7 +37,9 @@ class Opponent:
     def __init__(self, task: Task, actions: ActionFormat) -> None:
         self._policy, self._format = task.opponent_policy, actions
         self.agents = list(range(task.left, task.left + task.right)) if task.opponent_is_team else [RIGHT_PICK]
-        self._masked = task.action_mode == "skills" and "action_masks" in inspect.signature(self._policy.predict).parameters
+        self._masked = (
+            task.action_mode == "skills" and "action_masks" in inspect.signature(self._policy.predict).parameters
+        )
         self.state: Any = None
 
     def look(self, observations: np.ndarray) -> None:
@@ -47,7 +49,11 @@ class Opponent:
         worlds, agents, width = self._observations.shape
         extra = {"action_masks": masks[:, -agents:].reshape(worlds * agents, -1)} if self._masked else {}
         actions, self.state = self._policy.predict(
-            self._observations.reshape(-1, width), state=self.state, episode_start=starts.repeat(agents), deterministic=True, **extra
+            self._observations.reshape(-1, width),
+            state=self.state,
+            episode_start=starts.repeat(agents),
+            deterministic=True,
+            **extra,
         )
         try:
             return self._format.rows(actions, (worlds * agents,)).reshape(worlds, agents, -1)

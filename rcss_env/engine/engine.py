@@ -55,11 +55,12 @@ class Engine:
         max_episode_steps: int | None = None,
     ) -> None:
         self.task, self.agents = task, list(agents)
+        self._kind: Any = type(task)
         self.format = task.action_format()
         self._opponent = Opponent(task, self.format) if task.opponent_policy else None
         agents = [*agents, *(self._opponent.agents if self._opponent else ())]
         self.threads = checked_number("threads", default_threads() if threads is None else threads, 1, 256, whole=True)
-        slot, config = loop.layouts(type(task))
+        slot, config = loop.layouts(self._kind)
         roster, seen = task.roster(), (len(agents), len(task.observation_names))
         self.bytes_per_world = slot.itemsize + roster.nbytes + 2 * 4 * seen[0] * seen[1]
         self.size = checked_number("num_envs", worlds, 1, MOST_BYTES // self.bytes_per_world, whole=True)
@@ -92,9 +93,7 @@ class Engine:
     @functools.cached_property
     def _run(self) -> Callable[..., int]:
         outputs = self.new_outputs()
-        return loop.loop_for(type(self.task)).specialised(
-            *self._own, self._no_actions, *outputs, False, self._lone_board, 0
-        )
+        return loop.loop_for(self._kind).specialised(*self._own, self._no_actions, *outputs, False, self._lone_board, 0)
 
     @functools.cached_property
     def _own(self) -> tuple[np.ndarray, ...]:
@@ -189,7 +188,9 @@ class Engine:
         self._work = (time.perf_counter() - began) * (1 + 0.6 * (threads - 1))
         return bad
 
-    def _drive(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool, arrangements: Any = None) -> int:
+    def _drive(
+        self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool, arrangements: Any = None
+    ) -> int:
         """Run the loop, and serve it each time that it stops for a placement or a cycle."""
         if not self.backend:
             self._shared["control"]["pauses"] = bool(arrangements)
@@ -233,7 +234,7 @@ class Engine:
         params = self._shared["params"].view(np.recarray)
         for view in (*views, params):
             view.flags.writeable = False
-        return World(*views, params[0])  # type: ignore[arg-type]
+        return World._make([*views, params[0]])
 
     def memory(self) -> np.recarray:
         return self._slots["memory"].view(np.recarray)

@@ -102,7 +102,7 @@ def _actor(task: type[Task]) -> Any:
         slot.episode.steps += 1
         _clear_commands(world)
         for agent in range(len(actions)):
-            index = np.int64(slot.episode.players[agent])
+            index: Any = np.int64(slot.episode.players[agent])
             if control.mode != SKILLS:
                 decode(world.params, world.players[index], actions[agent], control.mode, control.commands)
             elif act(world, config.settings, slot.memory, index, actions[agent]) and control.pauses:
@@ -147,7 +147,7 @@ def _starter(task: type[Task]) -> Any:
 
 
 def _observer(task: type[Task]) -> Any:
-    pick, observe, allow = map(inlined, (task.pick, task.observe, task.allow))
+    pick, observe, allow = inlined(task.pick), inlined(task.observe), inlined(task.allow)
 
     def look(world: World, slot: Any, config: Any, observations: np.ndarray, masks: np.ndarray) -> None:
         for agent in range(len(observations)):
@@ -207,7 +207,9 @@ def loop_for(task: type[Task]) -> Kernel:
                     if slot.episode.outcome != PLAYING:
                         slot.episode.phase = OBSERVE if control.restart == NEVER else START
                     else:
-                        slot.episode.phase = take_actions(World(slot.state, slot.ball, players[i], params), slot, config, actions[i])
+                        slot.episode.phase = take_actions(
+                            World(slot.state, slot.ball, players[i], params), slot, config, actions[i]
+                        )
                 playing = True
                 while playing:
                     playing = False
@@ -224,7 +226,9 @@ def loop_for(task: type[Task]) -> Kernel:
                     for i in block:
                         slot = slots[i]
                         if slot.episode.phase == JUDGE:
-                            slot.episode.phase = assess(World(slot.state, slot.ball, players[i], params), slot, config, rewards[i])
+                            slot.episode.phase = assess(
+                                World(slot.state, slot.ball, players[i], params), slot, config, rewards[i]
+                            )
                             outcomes[i] = slot.episode.outcome
                             playing |= slot.episode.phase == PLAY
                 for i in block:

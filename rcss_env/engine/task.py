@@ -60,7 +60,7 @@ class Task:
     right_is_playable = True
     reset_options: Sequence[str] = ()
     follows_ball = False  # whether the picture is a close-up
-    cycle: ClassVar[Callable[[World], None]] = staticmethod(free_cycle)
+    cycle: Any = staticmethod(free_cycle)
 
     def __init__(
         self,

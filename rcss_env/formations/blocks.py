@@ -9,7 +9,12 @@ BANDS = (52.5, 46.5, 41.0, 33.0)
 LANES = (-20.0, -5.0, 1.0, 7.0, 13.0, 20.0, 34.0)
 BLOCKS, ELSEWHERE = 19, 18
 CENTRES = np.array(
-    [((BANDS[band] + BANDS[band + 1]) / 2, (LANES[lane] + LANES[lane + 1]) / 2) for band in range(3) for lane in range(6)] + [(22.0, 0.0)]
+    [
+        ((BANDS[band] + BANDS[band + 1]) / 2, (LANES[lane] + LANES[lane + 1]) / 2)
+        for band in range(3)
+        for lane in range(6)
+    ]
+    + [(22.0, 0.0)]
 )
 METRES_BETWEEN = np.linalg.norm(CENTRES[:, None] - CENTRES, axis=-1)
 

@@ -60,7 +60,18 @@ _FAMILIES: dict[str, tuple[Spots, Sequence[int]]] = {
         (2, 3, 4, 5, 6, 7, 8, 10),
     ),
     "packed": (
-        ((-51, 6), (-51, -5.5), (-49.5, 2.5), (-49.5, -2), (-48, 6), (-47.5, 0), (-48, -5), (-45.5, 3), (-45.5, -3), (-50, 8.5)),
+        (
+            (-51, 6),
+            (-51, -5.5),
+            (-49.5, 2.5),
+            (-49.5, -2),
+            (-48, 6),
+            (-47.5, 0),
+            (-48, -5),
+            (-45.5, 3),
+            (-45.5, -3),
+            (-50, 8.5),
+        ),
         (),
     ),
     "press": (
@@ -76,11 +87,13 @@ def _shape(name: str) -> Formation:
     line, lane = np.array(SHAPES[name]).T
     balls, spots = [], []
     for k, x in enumerate(_BALL_X):
-        depth, width, shift = (np.interp(line, (0, 1, 2), row) for row in (np.array(_DEPTHS)[:, k], np.array(_WIDTHS)[:, k], _SHIFTS))
+        depth, width, shift = (
+            np.interp(line, (0, 1, 2), row) for row in (np.array(_DEPTHS)[:, k], np.array(_WIDTHS)[:, k], _SHIFTS)
+        )
         for y in _BALL_Y:
             across = (lane * width + y * shift * np.sqrt(width)).clip(-31, 31)
             balls.append((x, y))
-            spots.append([(-50, 0.1 * y), *zip(depth, across, strict=True)])
+            spots.append([(-50, 0.1 * y), *np.c_[depth, across]])
     kinds = [("Defender", "DF"), ("Midfielder", "MF"), ("Forward", "FW")]
     roles = [Role(*kinds[round(one)], "C" if y == 0 else "LR"[int(y > 0)]) for one, y in SHAPES[name]]
     return Formation(balls, spots, [Role("Goalie", "G"), *roles], name)

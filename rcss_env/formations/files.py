@@ -23,7 +23,7 @@ _LIBRCSC_SAMPLES = 128
 
 def parse(text: str) -> Parsed:
     lines = [line.strip() for line in text.splitlines()]
-    lines = [line for line in lines if line.strip(",;\t\"") and not line.lstrip('"').startswith(("#", "//"))]
+    lines = [line for line in lines if line.strip(',;\t"') and not line.lstrip('"').startswith(("#", "//"))]
     if not lines:
         raise ValueError("it is empty")
     if lines[0].startswith("{"):
@@ -38,7 +38,9 @@ def parse(text: str) -> Parsed:
     if _method(header[1]) == _STATIC:
         return _parse_static(rows_of_words)
     if header[2:] not in (["2"], ["3"]):
-        raise ValueError(f"version {header[2] if header[2:] else 1} of DelaunayTriangulation is obsolete; only 2 and 3 are read")
+        raise ValueError(
+            f"version {header[2] if header[2:] else 1} of DelaunayTriangulation is obsolete; only 2 and 3 are read"
+        )
     return _parse_text(rows_of_words)
 
 
@@ -112,14 +114,19 @@ def _parse_csv(rows: list[list[str]]) -> Parsed:
     points = np.array(table, float).reshape(len(table), 1 + TEAM_SIZE, 2)
     names = ("roletype", "symmetrynumber", "marker", "setplaymarker")
     columns = zip(_SHIRTS, named["rolename"], *(named.get(name, ["0"] * TEAM_SIZE) for name in names), strict=True)
-    roles = [_role(shirt, name, kind, pair, marks=[mark != "0" for mark in marks]) for shirt, name, kind, pair, *marks in columns]
+    roles = [
+        _role(shirt, name, kind, pair, marks=[mark != "0" for mark in marks])
+        for shirt, name, kind, pair, *marks in columns
+    ]
     return points[:, 0], points[:, 1:], roles
 
 
 def _parse_json(document: Any) -> Parsed:
     static = _method(document["method"]) == _STATIC
     rows = _in_shirt_order([(role["number"], role) for role in document["role"]], "its list of roles")
-    roles = [_role(int(n), role["name"], role.get("type", ""), role.get("pair", 0), role.get("side", "")) for n, role in rows]
+    roles = [
+        _role(int(n), role["name"], role.get("type", ""), role.get("pair", 0), role.get("side", "")) for n, role in rows
+    ]
     samples = document["data"][:1] if static else document["data"]
     balls = [(0, 0) if static else (sample["ball"]["x"], sample["ball"]["y"]) for sample in samples]
     return balls, [[(sample[str(n)]["x"], sample[str(n)]["y"]) for n in _SHIRTS] for sample in samples], roles
@@ -137,7 +144,8 @@ def _as_json(formation: "Formation") -> str:
         for shirt, role in zip(_SHIRTS, formation.roles, strict=True)
     ]
     data = [
-        {"index": k} | {str(key): {"x": x, "y": y} for key, (x, y) in zip(("ball", *_SHIRTS), (ball, *spots), strict=True)}
+        {"index": k}
+        | {str(key): {"x": x, "y": y} for key, (x, y) in zip(("ball", *_SHIRTS), (ball, *spots), strict=True)}
         for k, (ball, spots) in enumerate(_samples(formation))
     ]
     return json.dumps({"version": "", "method": "DelaunayTriangulation", "role": roles, "data": data}, indent=1) + "\n"

@@ -42,7 +42,9 @@ class Formation:
         if not 1 <= len(balls) <= MOST_FILE_SAMPLES:
             raise ValueError(f"a formation has 1 to {MOST_FILE_SAMPLES} samples, not {len(balls)}")
         if balls.shape[1:] != (2,) or spots.shape != (len(balls), TEAM_SIZE, 2):
-            raise ValueError(f"each sample needs a ball and {TEAM_SIZE} players, not shapes {balls.shape} and {spots.shape}")
+            raise ValueError(
+                f"each sample needs a ball and {TEAM_SIZE} players, not shapes {balls.shape} and {spots.shape}"
+            )
         if not (np.abs(balls) < 200).all() or not (np.abs(spots) < 200).all():
             raise ValueError("a position is not a number, or is far off the pitch")
         if roles and len(roles) != TEAM_SIZE:

@@ -47,9 +47,7 @@ class Adapter:
     engine: Engine
     _takes_teams = False  # whether `controlled=` may name several agents
 
-    def _open(
-        self, which: str | type[Task], worlds: int, keywords: dict[str, Any], restart: int = NEXT_STEP
-    ) -> None:
+    def _open(self, which: str | type[Task], worlds: int, keywords: dict[str, Any], restart: int = NEXT_STEP) -> None:
         self.render_mode = keywords.pop("render_mode", None)
         if self.render_mode is not None:
             one_of("render_mode", self.render_mode, METADATA["render_modes"])

@@ -24,7 +24,11 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     _takes_teams = True
 
     def __init__(
-        self, task: str | type[Task], controlled: str | Iterable[str] | None = None, max_cycles: int | None = None, **keywords: Any
+        self,
+        task: str | type[Task],
+        controlled: str | Iterable[str] | None = None,
+        max_cycles: int | None = None,
+        **keywords: Any,
     ) -> None:
         if controlled is None:
             controlled = "left" if "opponent" in keywords else load_task(task).default_agents
@@ -69,7 +73,9 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     def _rows(self, actions: list[Any]) -> np.ndarray:
         form = self.engine.format
         try:
-            rows = form.rows(tuple(zip(*actions, strict=True)) if self.task.action_mode == "hybrid" else actions, (len(actions),))
+            rows = form.rows(
+                tuple(zip(*actions, strict=True)) if self.task.action_mode == "hybrid" else actions, (len(actions),)
+            )
             if np.isfinite(rows).all():
                 return rows
         except (ValueError, TypeError):
@@ -97,7 +103,15 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
         state, ball, players, params = self.engine.world(0)
         scales = (0.02, 0.02, 1, 1, 1, 1, 1 / params.stamina_max)
         each = np.stack([np.asarray(players)[name] for name in _STATE_FIELDS], axis=1) * scales
-        head = ball.x * 0.02, ball.y * 0.02, ball.vx, ball.vy, state.mode * 0.02, state.time / 6000, (state.left_score - state.right_score) * 0.2
+        head = (
+            ball.x * 0.02,
+            ball.y * 0.02,
+            ball.vx,
+            ball.vy,
+            state.mode * 0.02,
+            state.time / 6000,
+            (state.left_score - state.right_score) * 0.2,
+        )
         return np.concatenate([head, each.ravel()], dtype=np.float32).clip(-OBSERVATION_BOUND, OBSERVATION_BOUND)
 
     @property

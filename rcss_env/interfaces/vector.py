@@ -25,7 +25,13 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, task: str | type[Task], num_envs: int = 1, autoreset_mode: str | AutoresetMode = "NextStep", **keywords: Any) -> None:
+    def __init__(
+        self,
+        task: str | type[Task],
+        num_envs: int = 1,
+        autoreset_mode: str | AutoresetMode = "NextStep",
+        **keywords: Any,
+    ) -> None:
         mode = one_of("autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _RESTARTS)
         self._open(task, num_envs, keywords, _RESTARTS[mode])
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode(mode)}

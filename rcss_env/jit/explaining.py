@@ -9,10 +9,22 @@ _NOISE = re.compile(
     r"There are \d+ candidate|- Of which|Overload (in|of) function|With argument|Rejected as|>>>|No match|During:"
 )
 _HINTS = (
-    (r"NRT required|allocat", "Compiled code cannot make lists, strings or arrays: use tuples, or keep an Array in Memory."),
-    (r"Untyped global name|Cannot determine Numba type", "A function that a task calls needs @rcss_env.compiled; other globals must be numbers, tuples or arrays."),
-    (r"Field '\w+' was not found|Unknown attribute", "Check the spelling, and that Settings, Memory or Rewards declares the field."),
-    (r"Cannot unify|Can't unify", "A variable or a return value must keep one type on every path; return rcss_env.PLAYING, not None."),
+    (
+        r"NRT required|allocat",
+        "Compiled code cannot make lists, strings or arrays: use tuples, or keep an Array in Memory.",
+    ),
+    (
+        r"Untyped global name|Cannot determine Numba type",
+        "A function that a task calls needs @rcss_env.compiled; other globals must be numbers, tuples or arrays.",
+    ),
+    (
+        r"Field '\w+' was not found|Unknown attribute",
+        "Check the spelling, and that Settings, Memory or Rewards declares the field.",
+    ),
+    (
+        r"Cannot unify|Can't unify",
+        "A variable or a return value must keep one type on every path; return rcss_env.PLAYING, not None.",
+    ),
 )
 
 

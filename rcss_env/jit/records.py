@@ -60,8 +60,8 @@ class Record:
     @functools.cache
     def layout(cls) -> np.dtype:
         for name in cls.hints():
-            if hasattr(np.record, name):
-                raise TypeError(f"rename the field {name!r} of {cls.__qualname__}: NumPy uses that name")
+            if hasattr(np.record, name) or hasattr(Record, name):
+                raise TypeError(f"rename the field {name!r} of {cls.__qualname__}: that name is taken")
         fields = [(name, _dtype(hint)) for name, hint in cls.hints().items()] or [("unused", np.dtype(int))]
         return packed(fields)
 

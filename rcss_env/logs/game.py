@@ -21,7 +21,9 @@ LOGGED_PLAYER = np.dtype(
 _HEAD = [("time", "i8"), ("stopped", "i8"), ("mode", "i8"), ("score", "i8", 2), ("ball", "f8", 4)]
 FRAME = np.dtype((np.record, [*_HEAD, ("players", LOGGED_PLAYER, PLAYERS)]))
 # The same bytes with each player's fields as two rows, for the parser to fill by position.
-FRAME_ROWS = np.dtype([*_HEAD, ("players", [("measures", "f8", len(MEASURES)), ("counts", "i8", 2 + len(COUNTERS))], PLAYERS)])
+FRAME_ROWS = np.dtype(
+    [*_HEAD, ("players", [("measures", "f8", len(MEASURES)), ("counts", "i8", 2 + len(COUNTERS))], PLAYERS)]
+)
 
 COMMAND = np.dtype([("frame", "i8"), ("player", "i8"), ("kind", "i8"), ("values", "f8", 5)])
 # Kinds of command that only a trainer gives. Moving the ball has the player BALL.
@@ -63,7 +65,7 @@ class Game:
         return self.frames["ball"]
 
     @property
-    def players(self) -> np.recarray:
+    def players(self) -> Any:
         """(frames, 22), with the fields of MEASURES and COUNTERS, `type` and `status`."""
         return self.frames["players"].view(np.recarray)
 

@@ -44,6 +44,7 @@ class Recorder:
         self._folder, self._task, self._inner = Path(folder).absolute(), task, inner
         self._folder.mkdir(parents=True, exist_ok=True)
         self._writers: dict[int, LogWriter] = {}
+        self._kind: Any = type(task)
         self._number = 1
         weakref.finalize(self, _close_all, self._writers)
 
@@ -78,7 +79,7 @@ class Recorder:
             self._inner.advance(indices, world)
         for i in indices:
             if not self._inner:
-                _embedded_cycle(type(self._task))(*world(i))
+                _embedded_cycle(self._kind)(*world(i))
             self._writers[i].write_frame(world(i))
 
     def end(self, index: int) -> None:

@@ -160,7 +160,7 @@ def _run(world: World, stage: int, types: np.ndarray, commands: np.ndarray, afte
         _unround(world)
     random = world.state.random
     if stage != BY_CHANCE:
-        world.state.random = 0  # the same draws as the plain run
+        world.state.random = np.uint64(0)  # the same draws as the plain run
     _play_cycle(world, commands, after, refereed)
     if stage != BY_CHANCE:
         world.state.random = random

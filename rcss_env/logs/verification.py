@@ -80,8 +80,14 @@ def verify(game: Game) -> Verdict:
     def tally(chosen: np.ndarray) -> Tally:
         return Tally(int((chosen & counted).sum()), *np.bincount(grade[chosen & counted], minlength=4).tolist())
 
-    changes = ((after["mode"] != before["mode"]) | (called != before["mode"])) & refereed & (after["time"] - before["time"] <= 2)
-    excess = np.where(counted & (grade == 3), (np.abs(results["errors"] - results["chance"]) / replay.TOLERANCES).max(axis=-1), 0)
+    changes = (
+        ((after["mode"] != before["mode"]) | (called != before["mode"]))
+        & refereed
+        & (after["time"] - before["time"] <= 2)
+    )
+    excess = np.where(
+        counted & (grade == 3), (np.abs(results["errors"] - results["chance"]) / replay.TOLERANCES).max(axis=-1), 0
+    )
     verdict = Verdict(
         noisy=noisy,
         kinds={kind: tally(kinds == kind) for kind in np.unique(kinds[counted]).tolist()},
@@ -113,7 +119,9 @@ def _replayed(game: Game, frames: np.ndarray, refereed: bool, noisy: bool) -> tu
     starts = np.searchsorted(game.commands["frame"], np.arange(len(frames)))
     results, called = np.zeros((len(frames) - 1, replay.OBJECTS), replay.RESULT), np.zeros((len(frames) - 1, 2), int)
     players = np.tile(world.players, (replay.WORLDS, 1))
-    replay.replay(states, balls, players, params, types, frames, game.commands, starts, refereed, noisy, results, called)
+    replay.replay(
+        states, balls, players, params, types, frames, game.commands, starts, refereed, noisy, results, called
+    )
     return results, *called.T
 
 
@@ -149,7 +157,9 @@ def _scores_follow_goals(before: np.ndarray, after: np.ndarray) -> bool:
 def _noise_checks(results: np.ndarray, kinds: np.ndarray, usable: np.ndarray) -> list[dict[str, Any]]:
     """If our noise is the server's, the server's error ranks uniformly among ours, and points anywhere."""
     # Where the noise is hardly more than the rounding, ranks say nothing about it.
-    moved, turned = (usable & (results["chance"][..., at] > 20 * replay.TOLERANCES[at]) for at in (replay.POSITION, replay.BODY))
+    moved, turned = (
+        usable & (results["chance"][..., at] > 20 * replay.TOLERANCES[at]) for at in (replay.POSITION, replay.BODY)
+    )
     running = moved & np.isin(kinds, ("player dash", "player idle", "player turn"))
     rolling, levels = moved & (kinds == "ball rolling"), replay.SAMPLES + 1
     sectors = ((results["direction"] + 180) * levels / 360).astype(int) % levels
@@ -166,7 +176,9 @@ def _noise_checks(results: np.ndarray, kinds: np.ndarray, usable: np.ndarray) ->
         if len(ranks):
             gap = np.abs(np.cumsum(np.bincount(ranks, minlength=levels) / len(ranks) - 1 / levels)).max()
             # Kolmogorov's bound at p = 0.0001, plus a little for choosing cycles by their sampled spread.
-            checks.append({"noise": name, "count": len(ranks), "gap": float(gap), "limit": 2.23 / math.sqrt(len(ranks)) + 0.003})
+            checks.append(
+                {"noise": name, "count": len(ranks), "gap": float(gap), "limit": 2.23 / math.sqrt(len(ranks)) + 0.003}
+            )
     return checks
 
 
@@ -183,7 +195,13 @@ def _described(after: np.ndarray, results: np.ndarray, kinds: np.ndarray, f: Any
     errors = results["errors"][f, i]
     measure = int(((errors - results["chance"][f, i]) / replay.TOLERANCES).argmax())
     name = "ball" if i == PLAYERS else f"{'left' if i < w.TEAM_SIZE else 'right'} {i % w.TEAM_SIZE + 1}"
-    return {"cycle": _stamp(after[f]), "object": name, "kind": str(kinds[f, i]), "measure": _MEASURES[measure], "error": float(errors[measure])}
+    return {
+        "cycle": _stamp(after[f]),
+        "object": name,
+        "kind": str(kinds[f, i]),
+        "measure": _MEASURES[measure],
+        "error": float(errors[measure]),
+    }
 
 
 def _failures(verdict: Verdict, gross: int, scores_follow: bool) -> list[str]:
@@ -194,7 +212,11 @@ def _failures(verdict: Verdict, gross: int, scores_follow: bool) -> list[str]:
         ("play-mode changes", agreed, REFEREE_TARGET),
     )
     failures = [f"{share:.2%} of {what} agree, below {target:.1%}" for what, share, target in shares if share < target]
-    failures += [f"the noise in {check['noise']} is not distributed like ours" for check in verdict.noise if check["gap"] > check["limit"]]
+    failures += [
+        f"the noise in {check['noise']} is not distributed like ours"
+        for check in verdict.noise
+        if check["gap"] > check["limit"]
+    ]
     if gross:
         failures.append(f"in free play, {gross} object-cycles are off by over {GROSS} times the tolerance")
     if not scores_follow:

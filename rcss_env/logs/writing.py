@@ -15,7 +15,8 @@ from rcss_env.sim.world import World
 
 _FIELDS = ("status", "x", "y", "vx", "vy", "body", "stamina", "effort", "recovery", "capacity")
 _PLAYER = (
-    " ((%s) %d %#x %.4f %.4f %.4f %.4f %.3f 0 (v h 180) (fp 0 0) (s %.6g %.6g %.6g %.6g) (c %d %d %d %d %d 0 0 0 %d 0 0 0))"
+    " ((%s) %d %#x %.4f %.4f %.4f %.4f %.3f 0 (v h 180) (fp 0 0)"
+    " (s %.6g %.6g %.6g %.6g) (c %d %d %d %d %d 0 0 0 %d 0 0 0))"
 )
 _SHIRTS = [f"{side} {number}" for side in "lr" for number in range(1, w.TEAM_SIZE + 1)]
 _ABSENT = [_PLAYER % (shirt, 0, 0, 3 * i - 33, -37, *[0] * 13) for i, shirt in enumerate(_SHIRTS)]
@@ -32,7 +33,7 @@ class LogWriter:
     """The files get their names, the first free `episode-N`, only when they are whole."""
 
     def __init__(self, folder: Path, header: str, teams: tuple[str, str], world: World, first_number: int) -> None:
-        for self.number in itertools.count(first_number):  # noqa: B020
+        for self.number in itertools.count(first_number):
             self._paths = [folder / f"episode-{self.number:04d}.{suffix}" for suffix in ("rcg", "rcl")]
             try:
                 self._rcg = _partial(self._paths[0]).open("x")
@@ -53,7 +54,9 @@ class LogWriter:
     def write_commands(self, world: World) -> None:
         stamp = f"{world.state.time},{world.state.stopped}\tRecv "
         texts = map(command_text, np.asarray(world.players)["command"].tolist())
-        self._rcl.write("".join(f"{stamp}{who}: {text}\n" for who, text in zip(self._senders, texts, strict=True) if text))
+        self._rcl.write(
+            "".join(f"{stamp}{who}: {text}\n" for who, text in zip(self._senders, texts, strict=True) if text)
+        )
 
     def write_frame(self, world: World) -> None:
         state, ball, players = world.state, world.ball, np.asarray(world.players)
@@ -69,7 +72,9 @@ class LogWriter:
         rows = zip(players["type"]["id"].tolist(), *(players[name].tolist() for name in _FIELDS), strict=True)
         for column, row, counters in zip(self._columns, rows, self._counters.tolist(), strict=True):
             shown[column] = _PLAYER % (_SHIRTS[column], *row, *counters)
-        self._rcg.write(f"(show {self._time} ((b) {ball.x:.4f} {ball.y:.4f} {ball.vx:.4f} {ball.vy:.4f}){''.join(shown)})\n")
+        self._rcg.write(
+            f"(show {self._time} ((b) {ball.x:.4f} {ball.y:.4f} {ball.vx:.4f} {ball.vy:.4f}){''.join(shown)})\n"
+        )
 
     def close(self) -> None:
         """An episode in which no cycle was played leaves no file."""

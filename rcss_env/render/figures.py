@@ -24,7 +24,9 @@ def save_figure(figure: Figure, path: FilePath) -> None:
 def draw_pitch(axes: Any, alpha: float = 1.0) -> None:
     """As in the frames: y grows downwards."""
     x, y = HALF_EXTENT
-    axes.imshow(pygame.surfarray.array3d(pitch(10, Params.goal_width)).swapaxes(0, 1), extent=(-x, x, y, -y), alpha=alpha)
+    axes.imshow(
+        pygame.surfarray.array3d(pitch(10, Params.goal_width)).swapaxes(0, 1), extent=(-x, x, y, -y), alpha=alpha
+    )
     axes.set(xlim=(-x, x), ylim=(y, -y), xticks=[], yticks=[])
 
 
@@ -36,9 +38,9 @@ def formation_figure(formation: "Formation", ball: Sequence[float] | None) -> Fi
     if len(formation.triangles):
         axes.triplot(*formation.balls.T, formation.triangles, color="white", alpha=0.3, linewidth=0.6)
     axes.plot(*formation.balls.T, "+", color="white", alpha=0.7)
-    for shirt, spot in enumerate(formation.positions((x, y)), 1):
-        axes.plot(*spot, "o", color="#ffcd32", markersize=13, markeredgecolor="black")
-        axes.text(*spot, str(shirt), ha="center", va="center_baseline", fontsize=8)
+    for shirt, (spot_x, spot_y) in enumerate(formation.positions((x, y)), 1):
+        axes.plot(spot_x, spot_y, "o", color="#ffcd32", markersize=13, markeredgecolor="black")
+        axes.text(spot_x, spot_y, str(shirt), ha="center", va="center_baseline", fontsize=8)
     axes.plot(x, y, "o", color="white", markeredgecolor="black")
     axes.set_title(f"{formation.name}, with the ball at ({x:g}, {y:g}). Crosses are samples.", parse_math=False)
     return figure

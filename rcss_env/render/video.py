@@ -16,7 +16,10 @@ from rcss_env.sim.world import World
 
 # A palette for each frame, so that a long match streams through in constant memory.
 _GIF = ["-vf", "split[a][b];[a]palettegen=64:stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"]
-_FORMATS = {".gif": {"codec": "gif", "pix_fmt_out": "pal8", "output_params": _GIF}, ".mp4": {"quality": 7}}
+_FORMATS: dict[str, Any] = {
+    ".gif": {"codec": "gif", "pix_fmt_out": "pal8", "output_params": _GIF},
+    ".mp4": {"quality": 7},
+}
 
 
 @kernel
@@ -34,7 +37,7 @@ def log_frames(game: Game, start: int = 0, end: int | None = None) -> Iterator[n
         _load(*world, game.frames[i], types)
         return viewer.frame(world, teams=(game.teams[0] or "left", game.teams[1] or "right"))
 
-    return map(picture, chosen)
+    return map(picture, chosen.tolist())
 
 
 def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: float = 10) -> None:
@@ -42,7 +45,9 @@ def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: 
     if suffix not in _FORMATS:
         raise ValueError(f"a video's name must end in .gif or .mp4, unlike {path}")
     with atomic_path(path) as scratch:
-        writer = imageio_ffmpeg.write_frames(scratch.absolute(), SIZE, fps=fps, ffmpeg_log_level="error", **_FORMATS[suffix])
+        writer = imageio_ffmpeg.write_frames(
+            scratch.absolute(), SIZE, fps=fps, ffmpeg_log_level="error", **_FORMATS[suffix]
+        )
         writer.send(None)
         try:
             for frame in frames:

@@ -51,7 +51,9 @@ def find_faketime() -> str:
     prefixes = [sys.prefix, "/usr", "/usr/local"]
     if wrapper := shutil.which("faketime"):
         prefixes.insert(0, str(Path(wrapper).resolve().parent.parent))
-    patterns = [f"{glob.escape(prefix)}/{lib}/faketime/libfaketime.so.1" for prefix in prefixes for lib in ("lib*", "lib/*")]
+    patterns = [
+        f"{glob.escape(prefix)}/{lib}/faketime/libfaketime.so.1" for prefix in prefixes for lib in ("lib*", "lib/*")
+    ]
     for path in (found for pattern in patterns for found in glob.glob(pattern)):
         return path
     raise FileNotFoundError(

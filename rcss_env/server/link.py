@@ -33,7 +33,7 @@ class Link:
         frozen = datetime.datetime(1990, 1, 1) + datetime.timedelta(seconds=secrets.randbelow(2**30))
         environment = {"LD_PRELOAD": find_faketime(), "FAKETIME": str(frozen), "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
         job = {"server": [find_server(), *arguments], "environment": environment, "clients": clients}
-        for self.private in allowed_networks():  # noqa: B020
+        for self.private in allowed_networks():
             greeting, descriptors = self._launch(job | {"private": self.private, "parent": os.getpid()})
             if "refused" not in greeting:
                 break
@@ -55,7 +55,9 @@ class Link:
             script = Path(__file__).with_name("supervisor.py")
             command = [sys.executable, "-I", "-S", str(script), str(theirs.fileno()), json.dumps(job)]
             # Its own session keeps Ctrl-C away from the server.
-            supervisor = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()], start_new_session=True)
+            supervisor = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()], start_new_session=True
+            )
         self._handles = contextlib.ExitStack()
         self.close = weakref.finalize(self, _shut_down, os.getpid(), self._control, supervisor, self._handles)
         message, descriptors, _, _ = socket.recv_fds(self._control, 2**16, 64)

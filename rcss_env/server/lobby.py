@@ -19,8 +19,24 @@ _FIXED = {
     "game_log_fixed": 1, "game_log_fixed_name": "'live'", "game_log_version": 6,
     "nr_extra_halfs": 0, "penalty_shoot_outs": 0,
 }  # fmt: skip
-_FLAGS = {"wind_random", "wind_none", "team_actuator_noise", "proper_goal_kicks", "keepaway", "fullstate_l", "fullstate_r"}
-_FLAGS |= {"synch_mode", "text_logging", "keepaway_logging", "game_log_fixed", "penalty_shoot_outs", "coach", "coach_w_referee"}
+_FLAGS = {
+    "wind_random",
+    "wind_none",
+    "team_actuator_noise",
+    "proper_goal_kicks",
+    "keepaway",
+    "fullstate_l",
+    "fullstate_r",
+}
+_FLAGS |= {
+    "synch_mode",
+    "text_logging",
+    "keepaway_logging",
+    "game_log_fixed",
+    "penalty_shoot_outs",
+    "coach",
+    "coach_w_referee",
+}
 _FLAGS |= {"allow_mult_default_type", *(name for name, kind in Params.hints().items() if kind is bool)}
 _PLAYER_MODULE = {*PlayerParams.defaults(), "subs_max", "allow_mult_default_type"}
 
@@ -30,7 +46,10 @@ def server_arguments(task: Task, type_seed: int) -> list[str]:
     values: dict[str, Any] = {name: value for name, value in task.server_settings.items() if name in known}
     values |= _FIXED | {"coach_w_referee" if task.refereed else "coach": 1}
     values |= {"random_seed": type_seed, "allow_mult_default_type": 1}
-    return [f"{'player' if name in _PLAYER_MODULE else 'server'}::{name}={_spelt(name, value)}" for name, value in values.items()]
+    return [
+        f"{'player' if name in _PLAYER_MODULE else 'server'}::{name}={_spelt(name, value)}"
+        for name, value in values.items()
+    ]
 
 
 def _spelt(name: str, value: Any) -> str:
@@ -108,7 +127,9 @@ def gather(link: Link, task: Task, columns: Sequence[int]) -> tuple[str, str]:
 def _admit_outsiders(link: Link, task: Task, ours: list[int]) -> str:
     link.start_team(task.outside_team)
     for _ in range(_OUTSIDERS_WAIT):
-        theirs = [name for name in re.findall(rb'\(p "([\w+-]+)" ', idle_before_kick_off(link, ours)) if name != b"Left"]
+        theirs = [
+            name for name in re.findall(rb'\(p "([\w+-]+)" ', idle_before_kick_off(link, ours)) if name != b"Left"
+        ]
         if len(theirs) >= task.right:
             for _ in range(25):  # for their coach to choose types, and for them to line up
                 idle_before_kick_off(link, ours)

@@ -62,7 +62,10 @@ class Session:
         # Each move resolves collisions, so everyone first goes off to a spot of his own.
         leaving, arriving = ["(move (ball) 0 -70)"], []
         for i, player in enumerate(world.players):
-            name, logged = f"{self.teams[int(player.side == w.RIGHT)]} {player.number}", self._log.frame["players"][slot_of(player)]
+            name, logged = (
+                f"{self.teams[int(player.side == w.RIGHT)]} {player.number}",
+                self._log.frame["players"][slot_of(player)],
+            )
             ours = i < len(self._columns)
             number = player.type.id if ours else logged["type"]
             if number != logged["type"] or logged["status"] & w.YELLOW_CARD:  # a substitution clears a card
@@ -90,7 +93,9 @@ class Session:
     def _clients(self) -> list[tuple[int, int]]:
         """(index, client) for each of our players who has not been sent off."""
         status = self._log.frame["players"]["status"].tolist()
-        return [(i, lobby.FIRST_PLAYER + column) for i, column in enumerate(self._columns) if status[column] & w.STANDING]
+        return [
+            (i, lobby.FIRST_PLAYER + column) for i, column in enumerate(self._columns) if status[column] & w.STANDING
+        ]
 
     def _idle(self) -> None:
         for _, client in self._clients():

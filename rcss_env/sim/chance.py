@@ -28,7 +28,7 @@ def _draw(world: World) -> np.uint64:
 
 @inlined
 def _share(bits: np.uint64) -> float:
-    return np.int64(bits >> _11) * 2.0**-53  # type: ignore[return-value]
+    return np.int64(bits >> _11) * 2.0**-53
 
 
 @inlined

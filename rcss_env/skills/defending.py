@@ -46,7 +46,9 @@ def win_ball(world: World, player: Player, cycles: int, x: float, y: float, powe
 @compiled
 def block_point(world: World, player: Player, x: float, y: float, head_start: float) -> tuple[float, float, float]:
     """Where he cuts off a dribbler who sets out for goal from (x, y) in `head_start` cycles; and how far on."""
-    way_x, way_y = scaled_to(-player.side * (HALF_LENGTH - 2.0) - x, -y * (0.35 if -player.side * x < 30.0 else 1.0), 1.0)
+    way_x, way_y = scaled_to(
+        -player.side * (HALF_LENGTH - 2.0) - x, -y * (0.35 if -player.side * x < 30.0 else 1.0), 1.0
+    )
     dx, dy = x - player.x - player.vx, y - player.y - player.vy
     ratio = max(top_speed(player, world.params.max_dash_power) / _DRIBBLE_SPEED, 1.05)
     lead = max(0.0, 0.6 + ratio * _DRIBBLE_SPEED * (head_start - 1.5))
@@ -93,7 +95,9 @@ def guard_goal(world: World, player: Player, x: float, y: float, power: float) -
     to_top, to_bottom = norm(goal_x - x, post + y), norm(goal_x - x, post - y)
     line_y = post * (to_top - to_bottom) / (to_top + to_bottom)
     distance = norm(x - goal_x, y - line_y)
-    out_x, out_y = scaled_to(x - goal_x, y - line_y, min(0.5 * distance, 3.0) * (0.3 + 0.7 * abs(x - goal_x) / distance))
+    out_x, out_y = scaled_to(
+        x - goal_x, y - line_y, min(0.5 * distance, 3.0) * (0.3 + 0.7 * abs(x - goal_x) / distance)
+    )
     spot_x, spot_y = goal_x + out_x + 0.3 * player.side, clip(line_y + out_y, 0.3 - post, post - 0.3)
     off = norm(spot_x - player.x - player.vx, spot_y - player.y - player.vy)
     ahead, right = w.to_body(player, x - player.x, y - player.y)

@@ -79,11 +79,17 @@ def think(dribbler: Dribbler, net: int, values: np.ndarray) -> tuple[float, floa
             elif layer < dribbler.layers - 1:
                 out[unit] = max(out[unit], 0.0)
     out, (factor, offset) = values[dribbler.layers], (dribbler.scales[net, 0], dribbler.scales[net, 1])
-    return float(out[0] * factor[0] + offset[0]), float(out[1] * factor[1] + offset[1]), float(out[2] * factor[2] + offset[2])
+    return (
+        float(out[0] * factor[0] + offset[0]),
+        float(out[1] * factor[1] + offset[1]),
+        float(out[2] * factor[2] + offset[2]),
+    )
 
 
 @shared
-def imitate(world: World, player: Player, dribbler: Dribbler, way_x: float, way_y: float, step: int, values: np.ndarray) -> int:
+def imitate(
+    world: World, player: Player, dribbler: Dribbler, way_x: float, way_y: float, step: int, values: np.ndarray
+) -> int:
     """Give the player his command, and return the step of the procedure that comes next."""
     sense(world, player, way_x, way_y, values[0])
     kickable = w.can_kick(world, player)

@@ -24,7 +24,9 @@ _CROSSES = ((2.0, 2.0), (2.5, -1.0), (0.0, 2.5), (-1.5, -1.5))
 
 
 @inlined
-def plan_pass(world: World, player: Player, rate: float, mate: Player, x: float, y: float, bonus: float, plan: Plan) -> None:
+def plan_pass(
+    world: World, player: Player, rate: float, mate: Player, x: float, y: float, bonus: float, plan: Plan
+) -> None:
     """Offer a pass that `mate` collects at (x, y). `rate` is the passer's `kick_rate`."""
     there = bonus * worth(world, player.side, x, y)
     if there > plan.score:
@@ -32,7 +34,9 @@ def plan_pass(world: World, player: Player, rate: float, mate: Player, x: float,
 
 
 @shared
-def _try_pass(world: World, player: Player, rate: float, mate: Player, x: float, y: float, there: float, plan: Plan) -> None:
+def _try_pass(
+    world: World, player: Player, rate: float, mate: Player, x: float, y: float, there: float, plan: Plan
+) -> None:
     ball, side, mode = world.ball, player.side, world.state.mode
     distance = norm(x - ball.x, y - ball.y)
     if not 3.5 < distance < 38.0 or not is_playable(x, y):
@@ -83,14 +87,20 @@ def plan_passes(world: World, player: Player, rate: float, offside_line: float, 
         plan_pass(world, player, rate, mate, x, y, _PLAIN, out[choice * each])
         if depth > PENALTY_LINE and abs(y) < 16.0 and ball.x * side > HALF_LENGTH - 24.0:
             for up, across in _CROSSES:
-                plan_pass(world, player, rate, mate, x + side * up, y + inward * across, _PLAIN, out[plans.CROSS * each])
+                plan_pass(
+                    world, player, rate, mate, x + side * up, y + inward * across, _PLAIN, out[plans.CROSS * each]
+                )
             continue
         for up, across in _LEADS:
-            plan_pass(world, player, rate, mate, x + side * up, y + inward * across, _PLAIN, out[plans.PASS_LEAD * each])
+            plan_pass(
+                world, player, rate, mate, x + side * up, y + inward * across, _PLAIN, out[plans.PASS_LEAD * each]
+            )
         if depth > offside_line - 9.0:
             for up, across in _THROUGHS:
                 bonus = _IN_BEHIND if depth + up > offside_line else _PLAIN
-                plan_pass(world, player, rate, mate, x + side * up, y + inward * across, bonus, out[plans.PASS_THROUGH * each])
+                plan_pass(
+                    world, player, rate, mate, x + side * up, y + inward * across, bonus, out[plans.PASS_THROUGH * each]
+                )
 
 
 @compiled

@@ -7,7 +7,6 @@ import math
 
 from rcss_env.jit import Record, compiled, inlined
 from rcss_env.sim import world as w
-from rcss_env.sim.geometry import norm
 from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH
 from rcss_env.sim.world import Player, World
 from rcss_env.skills.dribbling import dribble, hold
@@ -58,7 +57,9 @@ def offer(world: World, side: int, plan: Plan, there: float, chance: float, vx: 
 
 
 @compiled
-def launch(world: World, rate: float, unit_x: float, unit_y: float, wanted: float, at_once: bool) -> tuple[float, float]:
+def launch(
+    world: World, rate: float, unit_x: float, unit_y: float, wanted: float, at_once: bool
+) -> tuple[float, float]:
     """The speed that the ball can be given in a direction, and the cycles (0 or 1) needed to tee it up."""
     now = fastest_kick(world, rate, unit_x, unit_y)
     teed_up = min(wanted, 0.9 * world.params.ball_accel_max)

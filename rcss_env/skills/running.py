@@ -44,7 +44,9 @@ def go_to(player: Player, x: float, y: float, power: float, tolerance: float) ->
 
 
 @inlined
-def _first_within(world: World, x: float, y: float, vx: float, vy: float, reach: float, start: float, speed: float) -> int:
+def _first_within(
+    world: World, x: float, y: float, vx: float, vy: float, reach: float, start: float, speed: float
+) -> int:
     """The first cycle, from 0, in which a ball from (x, y) is within a circle that grows by `speed`."""
     # Single precision and no early exit: this compiles to a few vector instructions.
     f, roll, first = np.float32, world.params.ball_roll, np.int32(HORIZON - 1)
@@ -57,7 +59,9 @@ def _first_within(world: World, x: float, y: float, vx: float, vy: float, reach:
 
 
 @inlined
-def meet_ball(world: World, player: Player, speed: float, reach: float, vx: float, vy: float) -> tuple[int, float, float]:
+def meet_ball(
+    world: World, player: Player, speed: float, reach: float, vx: float, vy: float
+) -> tuple[int, float, float]:
     """When and where the player, running at `speed`, first reaches the ball if it leaves with (vx, vy)."""
     ball, drift = world.ball, player.type.drift
     x, y = ball.x - player.x - player.vx * drift, ball.y - player.y - player.vy * drift

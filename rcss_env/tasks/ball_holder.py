@@ -51,7 +51,9 @@ class BallHolder(Match):
         if agent.has_ball(world, index) and holder.is_free_choice(world, world.players[index]):
             holder.make_plans(world, memory.mind, index)
             if holder.is_open(memory.mind, int(choice[0])):
-                holder.follow(world, memory.mind, settings.playbook.tactics[0], index, memory.mind.plans[int(choice[0])])
+                holder.follow(
+                    world, memory.mind, settings.playbook.tactics[0], index, memory.mind.plans[int(choice[0])]
+                )
         return False
 
     @staticmethod

@@ -136,7 +136,10 @@ class CornerKick(TeamTask):
 
     def write_teams(self) -> None:
         ours, theirs = self.teams
-        self.teams = replace(ours, corner=self._formation or ours.corner), replace(theirs, defence=self._defence or theirs.defence)
+        self.teams = (
+            replace(ours, corner=self._formation or ours.corner),
+            replace(theirs, defence=self._defence or theirs.defence),
+        )
         super().write_teams()
 
     @staticmethod

@@ -106,7 +106,9 @@ class Dribble(Task):
     def arrangement(self, options: Mapping[str, Any]) -> Callable[[World], None]:
         forms = {"player": placement.PLAYER_FORMS, "ball": placement.BALL_FORMS}
         spots = {key: placement.checked_spot(key, options[key], forms[key]) for key in forms if key in options}
-        others = placement.checked_spots("opponents", options["opponents"], self.right) if "opponents" in options else []
+        others = (
+            placement.checked_spots("opponents", options["opponents"], self.right) if "opponents" in options else []
+        )
         most = self.params.stamina_max
         stamina = checked_number("stamina", options.get("stamina", most), 0, most)
         anchor = spots.get("ball") or spots.get("player")

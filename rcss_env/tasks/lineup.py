@@ -47,11 +47,15 @@ class Lineup(Match):
 
     def __init__(self, *, preset: str = "today", player_types: int | None = None, **keywords: Any) -> None:
         """`player_types` is the size of the pool here, as in player.conf."""
-        self._pool = PRESETS[one_of("preset", preset, PRESETS)] | ({} if player_types is None else {"player_types": player_types})
+        self._pool = PRESETS[one_of("preset", preset, PRESETS)] | (
+            {} if player_types is None else {"player_types": player_types}
+        )
         super().__init__(left=TEAM_SIZE, right=TEAM_SIZE, **keywords)
         rules = self.player_params
         if rules.player_types > MOST_TYPES or rules.player_types * rules.pt_max < TEAM_SIZE:
-            raise ValueError(f"player_types ({rules.player_types}) must be at most {MOST_TYPES}, and times pt_max at least {TEAM_SIZE}")
+            raise ValueError(
+                f"player_types ({rules.player_types}) must be at most {MOST_TYPES}, and with pt_max fill a team"
+            )
         self.settings.rules, self.settings.default, self.settings.hands_off = rules, default_type(self.params), True
         self.observation_names = [f"type_{k}_{trait}" for k in range(rules.player_types) for trait in TRAITS]
 
@@ -59,7 +63,9 @@ class Lineup(Match):
         return self._pool
 
     def action_format(self) -> ActionFormat:
-        return ActionFormat("skills", self.commands, gym.spaces.MultiDiscrete([self.player_params.player_types] * (TEAM_SIZE - 1)))
+        return ActionFormat(
+            "skills", self.commands, gym.spaces.MultiDiscrete([self.player_params.player_types] * (TEAM_SIZE - 1))
+        )
 
     @staticmethod
     def start(world: World, settings: Settings, memory: Memory) -> None:

@@ -86,7 +86,7 @@ class Match(TeamTask):
         return {"goals": states["left_score"], "conceded": states["right_score"]}
 
     @staticmethod
-    def start(world: World, settings: Any, memory: Memory) -> None:
+    def start(world: World, settings: Any, memory: Any) -> None:
         kick_off(world, settings.playbook, memory)
 
     @staticmethod

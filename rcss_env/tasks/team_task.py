@@ -1,5 +1,6 @@
 """What tasks with scripted teams share. A subclass adds how an episode starts and how it ends."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,9 @@ class TeamTask(Task):
     refereed = True
     has_teams = True
     cycle = staticmethod(refereed_cycle)
-    action_modes = ("skills", "continuous", "hybrid")
+    action_modes: Sequence[str] = ("skills", "continuous", "hybrid")
     commands = 5
-    skill_names = agent.SKILL_NAMES
+    skill_names: Sequence[str] = agent.SKILL_NAMES
 
     def __init__(
         self, *, team: Any = "strong", opponent: Any = "strong", opponent_moves: str = "nearest", **keywords: Any

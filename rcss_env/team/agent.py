@@ -142,7 +142,9 @@ def use_skill(world: World, mind: Mind, playbook: Playbook, index: int, skill: i
             plan.score = IMPOSSIBLE
             for i in range(len(world.players)):
                 mate = world.players[i]
-                if mate.number == skill - FIRST_PASS + 1 and can_receive(world, me, mate, mind.offside_lines[team_of(me.side)]):
+                if mate.number == skill - FIRST_PASS + 1 and can_receive(
+                    world, me, mate, mind.offside_lines[team_of(me.side)]
+                ):
                     plan_pass_to(world, me, kick_rate(world, me), mate, plan)
         if plan.score > IMPOSSIBLE:
             holder.follow(world, mind, tactics, index, plan)

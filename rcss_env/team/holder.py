@@ -1,5 +1,7 @@
 """The ball holder's choice, apart from the rest of the team, so that a rule table or an agent can make it."""
 
+from typing import Any
+
 import numpy as np
 
 from rcss_env.jit import compiled, shared
@@ -76,7 +78,7 @@ def choose(world: World, mind: Mind, tactics: Tactics, index: int) -> int:
     make_plans(world, mind, index)
     if by_table:
         area = area_of(player.x * player.side, player.y * player.side)
-        choice = np.int64(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
+        choice: Any = np.int64(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
         if is_open(mind, choice):
             return choice
     return best_of_plans(world, mind, tactics.whim)

@@ -92,7 +92,9 @@ def _chaser(world: World, mind: Mind, side: int) -> int:
 def sprint(world: World, tactics: Tactics, player: Player) -> float:
     """The most that he dashes with: he stops short of the level at which his recovery suffers for good."""
     spare = player.stamina - world.params.recover_dec_thr * world.params.stamina_max - 1.0
-    return clip(spare if player.capacity != 0.0 else player.stamina + 50.0, 0.0, tactics.power * world.params.max_dash_power)
+    return clip(
+        spare if player.capacity != 0.0 else player.stamina + 50.0, 0.0, tactics.power * world.params.max_dash_power
+    )
 
 
 @compiled

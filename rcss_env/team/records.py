@@ -76,7 +76,7 @@ class Mind(Record):
     dribble_step: int
     scratch: Scratch
     first: Pair  # to the ball
-    hints: Pair
+    triangles: Pair  # where each formation was last looked up
     offside_lines: Annotated[np.ndarray, Array(float, 2)]
     lines: Annotated[np.ndarray, Array(Lines, 2)]
     cycles: EachInt  # until each player can meet the ball, and where

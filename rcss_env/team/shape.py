@@ -19,7 +19,7 @@ _ZONE = 3.0  # the same, for one who guards a zone at a corner
 def lay_out(mind: Mind, playbook: Playbook, team: int, number: int, x: float, y: float) -> None:
     """Fill a team's spots from a formation, for a ball in its own coordinates. One-sided ones are mirrored."""
     flip = -1.0 if playbook.library.entries[number].flank * y < 0.0 else 1.0
-    mind.hints[team] = look_up(playbook.library, number, x, y * flip, mind.hints[team], mind.spots[team])
+    mind.triangles[team] = look_up(playbook.library, number, x, y * flip, mind.triangles[team], mind.spots[team])
     if flip < 0.0:
         for shirt in range(TEAM_SIZE):
             mind.spots[team, shirt, 1] *= -1.0
@@ -91,7 +91,10 @@ def assign_marks(world: World, mind: Mind, playbook: Playbook, side: int, busy: 
                 x, y = spot_of(mind, players[i])
                 from_spot = (x - other.x) ** 2 + (y - other.y) ** 2
                 cost = from_spot + (players[i].x - other.x) ** 2 + (players[i].y - other.y) ** 2
-                if cost < least and from_spot < (_MARKING_RANGE if markers >> (players[i].number - 1) & 1 else _ZONE) ** 2:
+                if (
+                    cost < least
+                    and from_spot < (_MARKING_RANGE if markers >> (players[i].number - 1) & 1 else _ZONE) ** 2
+                ):
                     marker, least = i, cost
         if marker != NOBODY:
             mind.marked[marker] = threat
@@ -127,7 +130,10 @@ def attacking_spot(world: World, mind: Mind, player: Player) -> tuple[float, flo
             if dx * dx + dy * dy < _ROOM * _ROOM:
                 away_x, away_y = scaled_to(dx, dy, _ROOM - norm(dx, dy))
                 push_x, push_y = push_x + away_x, push_y + away_y
-        x, y = side * min((x + push_x) * side, line, HALF_LENGTH - 2.0), clip(y + push_y, 1.5 - HALF_WIDTH, HALF_WIDTH - 1.5)
+        x, y = (
+            side * min((x + push_x) * side, line, HALF_LENGTH - 2.0),
+            clip(y + push_y, 1.5 - HALF_WIDTH, HALF_WIDTH - 1.5),
+        )
     return x, y
 
 

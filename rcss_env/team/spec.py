@@ -81,7 +81,7 @@ def add_corner_plan(library: Library, plan: Source | Sequence[Source], size: int
     pair = plan if isinstance(plan, list | tuple) else (plan, plan)
     if len(pair) != 2:
         raise ValueError(f"a corner plan is one formation, or a pair for before and after the kick; not {plan!r}")
-    before, after = map(Formation.load, pair)  # type: ignore[arg-type]
+    before, after = map(Formation.load, pair)
     _check_end(before, 1, "an attacking corner plan")
     order = _nearest_first(before, 1, size, goalie)
     return before.reordered(order).add_to(library), after.reordered(order).add_to(library)

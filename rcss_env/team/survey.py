@@ -23,7 +23,7 @@ def clear_mind(mind: Mind, playbook: Playbook) -> None:
     mind.toucher = mind.kicker = mind.taker = mind.dribbler = NOBODY
     mind.attackers = w.LEFT
     for team in range(2):
-        mind.lines[team], mind.hints[team] = playbook.tactics[team].lines, 0
+        mind.lines[team], mind.triangles[team] = playbook.tactics[team].lines, 0
         counts = mind.counts[team]
         counts.possession = counts.passes = counts.turnovers = counts.shots = counts.kick_ins = 0
         counts.corners = counts.goal_kicks = counts.fouls = counts.offsides = 0

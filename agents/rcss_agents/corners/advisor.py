@@ -29,7 +29,7 @@ class Advisor:
         self.opponents, self.formations, self.ground, self.seed = list(opponents), list(formations), ground, seed
         self.clusters = cluster(np.array([opponent.descriptor for opponent in opponents]), ground, clusters)
         labels = self.clusters.labels
-        self.members = [[opponents[i] for i in np.flatnonzero(labels == k)] for k in range(labels.max() + 1)]
+        self.members = [[opponents[i] for i in np.flatnonzero(labels == k).tolist()] for k in range(labels.max() + 1)]
         self.selectors = [Selector.fresh(len(formations), len(members), **options) for members in self.members]
 
     @property
@@ -58,7 +58,9 @@ class Advisor:
 
     def progress(self) -> list[dict[str, list]]:
         """All that a resumed run needs, beside its settings."""
-        return [{name: getattr(one, name).tolist() for name in ("successes", "trials", "alive")} for one in self.selectors]
+        return [
+            {name: getattr(one, name).tolist() for name in ("successes", "trials", "alive")} for one in self.selectors
+        ]
 
     def resume(self, progress: list[dict[str, list]]) -> None:
         for selector, saved in zip(self.selectors, progress, strict=True):
@@ -66,10 +68,21 @@ class Advisor:
                 setattr(selector, name, np.reshape(saved[name], getattr(selector, name).shape))
 
     def policy(self, keywords: dict[str, Any] | None = None) -> CornerAdvisorPolicy:
-        overall = np.average([selector.means for selector in self.selectors], axis=0, weights=list(map(len, self.members)))
+        overall = np.average(
+            [selector.means for selector in self.selectors], axis=0, weights=list(map(len, self.members))
+        )
         choices, clusters = [selector.leader for selector in self.selectors], self.clusters
         env_id = self.opponents[0].arena.env_id
-        return CornerAdvisorPolicy(self.formations, clusters.centres, choices, int(overall.argmax()), clusters.reach, self.ground, env_id, keywords or {})
+        return CornerAdvisorPolicy(
+            self.formations,
+            clusters.centres,
+            choices,
+            int(overall.argmax()),
+            clusters.reach,
+            self.ground,
+            env_id,
+            keywords or {},
+        )
 
     def table(self) -> list[dict[str, Any]]:
         """The paper's table 1, with a row for each cluster."""

@@ -19,7 +19,9 @@ def posterior(successes: float, trials: float) -> Any:
 def hdi(successes: float, trials: float) -> tuple[float, float]:
     """The narrowest interval with 95% of the posterior."""
     belief = posterior(successes, trials)
-    below = optimize.minimize_scalar(lambda tail: np.ptp(belief.ppf([tail, tail + MASS])), bounds=(0, 1 - MASS), options={"xatol": 1e-7}).x
+    below = optimize.minimize_scalar(
+        lambda tail: np.ptp(belief.ppf([tail, tail + MASS])), bounds=(0, 1 - MASS), options={"xatol": 1e-7}
+    ).x
     low, high = belief.ppf([below, below + MASS])
     return float(low), float(high)
 
@@ -29,7 +31,9 @@ def difference(first: tuple[float, float], second: tuple[float, float]) -> tuple
     beliefs = posterior(*first), posterior(*second)
     spans = [belief.ppf([1e-10, 1 - 1e-10]) for belief in beliefs]
     step = max(np.ptp(span) for span in spans) / _CELLS
-    ours, theirs = (np.diff(belief.cdf(span[0] + step * np.arange(_CELLS + 1))) for belief, span in zip(beliefs, spans, strict=True))
+    ours, theirs = (
+        np.diff(belief.cdf(span[0] + step * np.arange(_CELLS + 1))) for belief, span in zip(beliefs, spans, strict=True)
+    )
     return spans[0][0] - spans[1][0] + step * np.arange(1 - _CELLS, _CELLS), signal.fftconvolve(ours, theirs[::-1])
 
 

@@ -34,7 +34,11 @@ def cluster(descriptors: np.ndarray, ground: np.ndarray, count: int | None = Non
         return hierarchy.cut_tree(tree, parts).ravel() if 1 < parts < size else np.arange(size) * (parts > 1)
 
     if count is None:
-        scores = {k: _silhouette(distances, cut(k)) for k in range(2, min(size, 30)) if heights[size - k + 1] > _SAME * neighbour}
+        scores = {
+            k: _silhouette(distances, cut(k))
+            for k in range(2, min(size, 30))
+            if heights[size - k + 1] > _SAME * neighbour
+        }
         count = max(scores, key=scores.__getitem__) if max(scores.values(), default=0) >= _LEAST_SILHOUETTE else 1
         count = 2 if size == 2 and heights[1] > neighbour / 2 else count  # two have no silhouette
     count = checked_number("the number of clusters", count, 1, size, whole=True)

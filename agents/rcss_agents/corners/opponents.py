@@ -37,8 +37,14 @@ def _arena(formations: Sequence[Any], keywords: dict[str, Any]) -> Arena:
 def defence(source: FilePath, formations: Sequence[Any], seed: int = 0, **keywords: Any) -> Opponent:
     """A built-in defence, a fedit2 file, or an outside team's start command, averaged over corners."""
     if source in FORMATIONS or Path(source).suffix.lower() == ".conf":
-        arena = _arena(formations, keywords | {"defences": [source if source in FORMATIONS else Path(source).absolute()]})
-        return Opponent(str(source).removesuffix(".conf"), _arena(formations, arena.keywords | {"backend": "embedded"}).mean_observation(256, seed), arena)
+        arena = _arena(
+            formations, keywords | {"defences": [source if source in FORMATIONS else Path(source).absolute()]}
+        )
+        return Opponent(
+            str(source).removesuffix(".conf"),
+            _arena(formations, arena.keywords | {"backend": "embedded"}).mean_observation(256, seed),
+            arena,
+        )
     try:
         outside_command(source)
     except ValueError:
@@ -54,12 +60,16 @@ def logged(sources: Iterable[FilePath], formations: Sequence[Any], **keywords: A
     for path in paths:
         game = read_game(path, commands=False)
         mode = game.frames["mode"]
-        for frame in np.flatnonzero(np.isin(mode[:-1], (modes.CORNER_KICK, modes.CORNER_KICK + 1)) & (mode[1:] == modes.PLAY_ON)):
+        for frame in np.flatnonzero(
+            np.isin(mode[:-1], (modes.CORNER_KICK, modes.CORNER_KICK + 1)) & (mode[1:] == modes.PLAY_ON)
+        ):
             side = int(mode[frame] == modes.CORNER_KICK)
             players = game.players[frame, side * w.TEAM_SIZE : (side + 1) * w.TEAM_SIZE]
             players = players[np.argsort(players.status & w.GOALIE == 0, kind="stable")]
             spots = np.c_[players.x, players.y] * np.sign(game.ball[frame, :2])  # as if the corner were at (+, +)
-            corners.setdefault(game.teams[side] or path.name, []).append(np.where((players.status & w.STANDING > 0)[:, None], spots, np.nan))
+            corners.setdefault(game.teams[side] or path.name, []).append(
+                np.where((players.status & w.STANDING > 0)[:, None], spots, np.nan)
+            )
     if not corners:
         raise ValueError(f"no corner is taken in the {len(paths)} log(s)")
     return [_stand_in(name, np.array(seen), formations, keywords) for name, seen in corners.items()]
@@ -73,8 +83,15 @@ def _stand_in(name: str, corners: np.ndarray, formations: Sequence[Any], keyword
     # Shirts swap places between the two corners, so places are matched to each other before they are averaged.
     mean = corners[0]
     for _ in range(3):
-        orders = [linear_sum_assignment(np.linalg.norm(mean[1:, None] - one[1:], axis=-1) ** 2)[1] + 1 for one in corners]
+        orders = [
+            linear_sum_assignment(np.linalg.norm(mean[1:, None] - one[1:], axis=-1) ** 2)[1] + 1 for one in corners
+        ]
         mean = np.mean([one[np.r_[0, order]] for one, order in zip(corners, orders, strict=True)], axis=0)
     formation = both_corners(-51.5, mean * (-1, 1), name)
     note = f"stands as in {len(corners)} logged corner(s); its skill is our team's"
-    return Opponent(name, np.bincount(blocks, minlength=BLOCKS) / len(corners), _arena(formations, keywords | {"defences": [formation]}), note)
+    return Opponent(
+        name,
+        np.bincount(blocks, minlength=BLOCKS) / len(corners),
+        _arena(formations, keywords | {"defences": [formation]}),
+        note,
+    )

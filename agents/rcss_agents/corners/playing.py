@@ -30,7 +30,9 @@ class Arena:
 
     def mean_observation(self, episodes: int, seed: int) -> np.ndarray:
         with self.batch(episodes) as env:
-            return np.concatenate([env.reset(seed=seed + at)[0] for at in range(0, episodes, env.num_envs)]).mean(axis=0, dtype=float)
+            return np.concatenate([env.reset(seed=seed + at)[0] for at in range(0, episodes, env.num_envs)]).mean(
+                axis=0, dtype=float
+            )
 
 
 def play(job: tuple[Arena, np.ndarray, int]) -> np.ndarray:
@@ -47,13 +49,17 @@ def play(job: tuple[Arena, np.ndarray, int]) -> np.ndarray:
             env.reset(seed=seed + at)
             total, playing = np.zeros(env.num_envs), np.ones(env.num_envs, bool)
             while playing.any():
-                _, rewards, terminated, truncated, _ = env.step(np.resize(actions[at : at + env.num_envs], env.num_envs) + first)
+                _, rewards, terminated, truncated, _ = env.step(
+                    np.resize(actions[at : at + env.num_envs], env.num_envs) + first
+                )
                 total += rewards * playing
                 playing &= ~(terminated | truncated)
             returns.append(total)
     results = np.concatenate(returns)[: len(actions)]
     if not np.isin(results, (0, 1)).all():
-        raise ValueError(f"the selector needs each episode's return to be 0 or 1, and {arena.env_id} gave {results[~np.isin(results, (0, 1))][0]:g}")
+        raise ValueError(
+            f"the selector needs returns of 0 or 1, and {arena.env_id} gave {np.setdiff1d(results, (0, 1))[0]:g}"
+        )
     return np.bincount(actions, results, len(trials)).astype(int)
 
 

@@ -23,7 +23,9 @@ class CornerAdvisorPolicy(Policy):
         self.formations, self.centres, self.ground = list(formations), np.array(centres, float), np.array(ground, float)
         self.choices, self.fallback, self.reach = list(choices), fallback, float(reach)
         self.env_id, self.keywords = env_id, dict(keywords)
-        if self.centres.shape != (len(self.choices), len(self.ground)) or not {*self.choices, fallback} <= set(range(len(formations))):
+        if self.centres.shape != (len(self.choices), len(self.ground)) or not {*self.choices, fallback} <= set(
+            range(len(formations))
+        ):
             raise ValueError("its clusters, blocks and formations do not fit together")
         self.observation_space = gym.spaces.Box(0, np.inf, (len(self.ground),), np.float32)
         self.action_space = gym.spaces.Discrete(len(formations))
@@ -38,8 +40,12 @@ class CornerAdvisorPolicy(Policy):
         return np.array([*self.choices, self.fallback])[self.clusters_of(observations)], None
 
     def save(self, path: storage.FilePath) -> None:
-        content = {name: getattr(self, name) for name in ("formations", "choices", "fallback", "reach", "env_id", "keywords")}
-        storage.save_json(path, KIND, VERSION, content | {"centres": self.centres.tolist(), "ground": self.ground.tolist()})
+        content = {
+            name: getattr(self, name) for name in ("formations", "choices", "fallback", "reach", "env_id", "keywords")
+        }
+        storage.save_json(
+            path, KIND, VERSION, content | {"centres": self.centres.tolist(), "ground": self.ground.tolist()}
+        )
 
     @classmethod
     def load(cls, path: storage.FilePath) -> "CornerAdvisorPolicy":

@@ -59,19 +59,29 @@ def as_csv(table: list[dict[str, Any]]) -> str:
 
 def as_html(advisor: Advisor, table: list[dict[str, Any]]) -> str:
     parts = ["<h1>Which formation against whom</h1>", _table(HEADER, rows_of(table))]
-    parts.append("<p>Superiority is the chosen formation's mean success rate over the second best's. Only a <em>winner</em> is known to be best.</p>")
+    parts.append(
+        "<p>Superiority is the chosen formation's mean success rate over the second best's. "
+        "Only a <em>winner</em> is known to be best.</p>"
+    )
     parts += [f"<p>{html.escape(remark)}</p>" for remark in remarks(advisor, table)]
     with matplotlib.rc_context({"text.parse_math": False}):
         if len(advisor.opponents) > 1:
             parts += ["<h2>Opponents</h2>", _image(_dendrogram(advisor), "Dendrogram of the opponents")]
         for row, centre, selector in zip(table, advisor.clusters.centres, advisor.selectors, strict=True):
-            rates = [(r["formation"], r["successes"], r["trials"], interval(r["hdi"]), interval(r["behind_by_hdi"])) for r in row["rates"]]
+            rates = [
+                (r["formation"], r["successes"], r["trials"], interval(r["hdi"]), interval(r["behind_by_hdi"]))
+                for r in row["rates"]
+            ]
             parts += [
                 f"<h2>Cluster {row['cluster']}: {html.escape(', '.join(row['members']))}</h2>",
                 _image(_cluster_figure(advisor, centre, selector), "Mean players in each block, and the posteriors"),
                 _table(("formation", "successes", "corners", "95% HDI", "behind the best by (95% HDI)"), rates),
             ]
-    return f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>Corner advisor</title><style>{_STYLE}</style>\n' + "\n".join(parts) + "\n</html>\n"
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>Corner advisor</title><style>{_STYLE}</style>\n'
+        + "\n".join(parts)
+        + "\n</html>\n"
+    )
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -91,7 +101,15 @@ def _dendrogram(advisor: Advisor) -> Figure:
     figure = Figure((9, 1.2 + 0.24 * len(advisor.opponents)), layout="constrained")
     axes, reach = figure.subplots(), advisor.clusters.reach
     names = [opponent.name for opponent in advisor.opponents]
-    hierarchy.dendrogram(advisor.clusters.tree, labels=names, orientation="right", color_threshold=reach, above_threshold_color="grey", leaf_font_size=9, ax=axes)
+    hierarchy.dendrogram(
+        advisor.clusters.tree,
+        labels=names,
+        orientation="right",
+        color_threshold=reach,
+        above_threshold_color="grey",
+        leaf_font_size=9,
+        ax=axes,
+    )
     axes.axvline(reach, color="black", linestyle=":")
     axes.set_xlabel("Earth Mover's Distance (metres for the average player); the dotted line is the cut")
     return figure
@@ -102,7 +120,16 @@ def draw_blocks(axes: Any, labels: Sequence[str], shades: Sequence[float]) -> No
     for k, (centre, label, shade) in enumerate(zip(blocks.CENTRES, labels, shades, strict=True)):
         if k != blocks.ELSEWHERE:
             (far, near), (top, bottom) = blocks.BANDS[k // 6 :][:2], blocks.LANES[k % 6 :][:2]
-            axes.add_patch(Rectangle((near, top), far - near, bottom - top, facecolor=(0.87, 0.24, 0.29, shade), edgecolor="black", linewidth=0.6))
+            axes.add_patch(
+                Rectangle(
+                    (near, top),
+                    far - near,
+                    bottom - top,
+                    facecolor=(0.87, 0.24, 0.29, shade),
+                    edgecolor="black",
+                    linewidth=0.6,
+                )
+            )
         axes.text(*centre, label, ha="center", va="center", fontsize=8, color="white", weight="bold")
     axes.plot(51.5, 33, "o", color="white", markeredgecolor="black")
     axes.set(xlim=(15, 56), ylim=(36, -23))
@@ -112,13 +139,15 @@ def _cluster_figure(advisor: Advisor, centre: np.ndarray, selector: Selector) ->
     figure = Figure((9, 3.8), layout="constrained")
     where, beliefs = figure.subplots(1, 2, width_ratios=(1, 2))
     if advisor.ground is blocks.METRES_BETWEEN:
-        draw_blocks(where, [f"{count:.1f}" if count >= 0.05 else "" for count in centre], (centre / 2.5).clip(0, 1).tolist())
+        draw_blocks(
+            where, [f"{count:.1f}" if count >= 0.05 else "" for count in centre], (centre / 2.5).clip(0, 1).tolist()
+        )
     else:
         where.bar(range(1, len(centre) + 1), centre)
     where.set_title("mean players in each block", fontsize=10)
     for action, name in enumerate(advisor.formations):
         belief = bayes.posterior(*selector.counts(action))
-        rates = np.linspace(*belief.ppf([1e-4, 1 - 1e-4]), 300)
+        rates = np.linspace(belief.ppf(1e-4), belief.ppf(1 - 1e-4), 300)
         low, high = bayes.hdi(*selector.counts(action))
         beliefs.plot(rates, belief.pdf(rates), label=name)
         beliefs.fill_between(rates, belief.pdf(rates), where=(rates >= low) & (rates <= high), alpha=0.25)

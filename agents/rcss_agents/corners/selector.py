@@ -23,14 +23,20 @@ class Selector:
     holds at all looks at once, puts it behind another. "paper" looks once, after 2,220 trials of each.
     """
 
-    def __init__(self, successes: Any, trials: Any, method: str = "default", budget: int = 20_000, margin: float = 0.02) -> None:
+    def __init__(
+        self, successes: Any, trials: Any, method: str = "default", budget: int = 20_000, margin: float = 0.02
+    ) -> None:
         self.successes = np.atleast_2d(np.array(successes))
         self.trials = np.broadcast_to(trials, self.successes.shape).copy()
-        if not ((self.successes >= 0) & (self.successes <= self.trials) & (self.successes % 1 + self.trials % 1 == 0)).all():
+        if not (
+            (self.successes >= 0) & (self.successes <= self.trials) & (self.successes % 1 + self.trials % 1 == 0)
+        ).all():
             raise ValueError("successes must be whole numbers from 0 to the number of trials")
         checked_number("the number of actions", self.trials.shape[1], 2, 1000)
         self.paper = one_of("method", method, ("default", "paper")) == "paper"
-        self.budget = SIMULATION * PAPER_SIMULATIONS if self.paper else checked_number("budget", budget, 1, 1e9, whole=True)
+        self.budget = (
+            SIMULATION * PAPER_SIMULATIONS if self.paper else checked_number("budget", budget, 1, 1e9, whole=True)
+        )
         self.margin = checked_number("margin", margin, 0, 1)
         self.alive = np.ones(self.trials.shape[1], bool)
         self._drop_losers()
@@ -85,8 +91,8 @@ class Selector:
 
     @property
     def verdict(self) -> str:
-        """"winner"; "equivalent", if the best are within `margin` of each other; or "undecided"."""
-        others = [action for action in np.flatnonzero(self.alive) if action != self.leader]
+        """ "winner"; "equivalent", if the best are within `margin` of each other; or "undecided"."""
+        others = [action for action in np.flatnonzero(self.alive).tolist() if action != self.leader]
         if self.paper:
             ahead = all(bayes.difference_hdi(self.counts(self.leader), self.counts(other))[0] > 0 for other in others)
             return "winner" if ahead else "undecided"
@@ -98,7 +104,9 @@ class Selector:
         """Members against whom another action is credibly better than the leader, and that action."""
         members, actions = self.trials.shape
         found: dict[int, int] = {}
-        for member, counts in enumerate(np.stack([self.successes, self.trials], axis=-1).tolist() if members > 1 else ()):
+        for member, counts in enumerate(
+            np.stack([self.successes, self.trials], axis=-1).tolist() if members > 1 else ()
+        ):
             chances = []
             for action in range(actions):
                 values, masses = bayes.difference(counts[action], counts[self.leader])

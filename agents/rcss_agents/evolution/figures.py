@@ -13,7 +13,20 @@ from rcss_env.skills.plans import CHOICES
 from rcss_env.storage import FilePath
 
 # Dribbles are oranges, passes blues, and the rest stand apart.
-_COLOURS = ("#e6550d", "#fd8d3c", "#fdd0a2", "#c6dbef", "#9ecae1", "#4292c6", "#08519c", "#d62728", "#9467bd", "#636363", "#d9d9d9", "#31a354")
+_COLOURS = (
+    "#e6550d",
+    "#fd8d3c",
+    "#fdd0a2",
+    "#c6dbef",
+    "#9ecae1",
+    "#4292c6",
+    "#08519c",
+    "#d62728",
+    "#9467bd",
+    "#636363",
+    "#d9d9d9",
+    "#31a354",
+)
 
 
 def saved(figure: Figure, path: FilePath | None) -> Figure:
@@ -28,10 +41,21 @@ def table_figure(rules: np.ndarray, halves: Sequence[str]) -> Figure:
     for player, half in np.ndindex(rules.shape[:2]):
         axes = grid[player // 5 * 2 + half, player % 5]
         extent = (-HALF_LENGTH, HALF_LENGTH, HALF_WIDTH, -HALF_WIDTH)
-        axes.imshow(rules[player, half].T, cmap=ListedColormap(_COLOURS), vmin=0.5, vmax=12.5, extent=extent, alpha=0.85, zorder=1)
+        axes.imshow(
+            rules[player, half].T,
+            cmap=ListedColormap(_COLOURS),
+            vmin=0.5,
+            vmax=12.5,
+            extent=extent,
+            alpha=0.85,
+            zorder=1,
+        )
         draw_pitch(axes)
         axes.set_title(f"player {player + 2}, opponent {halves[half]}", fontsize=10)
-    patches = [Patch(color=colour, label=f"{k + 1} {name}") for k, (name, colour) in enumerate(zip(CHOICES, _COLOURS, strict=True))]
+    patches = [
+        Patch(color=colour, label=f"{k + 1} {name}")
+        for k, (name, colour) in enumerate(zip(CHOICES, _COLOURS, strict=True))
+    ]
     figure.legend(handles=patches, loc="outside lower center", ncols=6, frameon=False, title="Attacking to the right")
     return figure
 

@@ -22,7 +22,9 @@ class Genome(Policy):
             raise ValueError(f"it needs {self.LENGTH} numbers, not {values.size}")
         wrong = ~np.isin(values, np.arange(self.LOW, self.HIGH + 1))
         if wrong.any():
-            raise ValueError(f"number {wrong.argmax()} is {values[wrong.argmax()]}, not a whole number from {self.LOW} to {self.HIGH}")
+            raise ValueError(
+                f"number {wrong.argmax()} is {values[wrong.argmax()]}, not one of {self.LOW} to {self.HIGH}"
+            )
         self.genes, self.keywords = values.astype(int), keywords
 
     @classmethod
@@ -35,7 +37,9 @@ class Genome(Policy):
         raise NotImplementedError
 
     def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
-        return self.decide(np.broadcast_to(self.genes, (len(observations), self.LENGTH)), observations, self.keywords), None
+        return self.decide(
+            np.broadcast_to(self.genes, (len(observations), self.LENGTH)), observations, self.keywords
+        ), None
 
     def save(self, path: Any) -> None:
         raise NotImplementedError

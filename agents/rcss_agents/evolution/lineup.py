@@ -44,7 +44,9 @@ class RankWeightedLineup(Genome):
         most = _most(keywords)
         return np.array([assign(one.reshape(SHAPE), pool, most) for one, pool in zip(genes, pools, strict=True)])
 
-    def choose(self, types: Game | Sequence[Mapping[str, float]] | np.ndarray, pt_max: int | None = None) -> dict[int, int]:
+    def choose(
+        self, types: Game | Sequence[Mapping[str, float]] | np.ndarray, pt_max: int | None = None
+    ) -> dict[int, int]:
         """Each shirt's type, from a game's pool and its own limit, or from a list of types."""
         if isinstance(types, Game):
             pt_max, types = pt_max or types.player_params.get("pt_max"), types.player_types
@@ -55,7 +57,9 @@ class RankWeightedLineup(Genome):
         return dict(enumerate([0, *chosen.tolist()], 1))
 
     def save(self, path: storage.FilePath) -> None:
-        weights = {str(k + 2): dict(zip(TRAITS, row, strict=True)) for k, row in enumerate(self.genes.reshape(SHAPE).tolist())}
+        weights = {
+            str(k + 2): dict(zip(TRAITS, row, strict=True)) for k, row in enumerate(self.genes.reshape(SHAPE).tolist())
+        }
         storage.save_json(path, KIND, VERSION, {"keywords": self.keywords, "weights": weights})
 
     @classmethod
@@ -63,7 +67,10 @@ class RankWeightedLineup(Genome):
         content = storage.load_json(path, KIND, VERSION)
         with storage.reading(path, KIND):
             _most(content["keywords"])
-            return cls([[content["weights"][str(k + 2)][name] for name in TRAITS] for k in range(SHAPE[0])], **content["keywords"])
+            return cls(
+                [[content["weights"][str(k + 2)][name] for name in TRAITS] for k in range(SHAPE[0])],
+                **content["keywords"],
+            )
 
     def plot(self, path: storage.FilePath | None = None) -> Any:
         from rcss_agents.evolution.figures import saved, weights_figure

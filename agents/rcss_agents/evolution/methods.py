@@ -58,8 +58,13 @@ class DefaultMethod:
     def breed(self, leanings: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray]:
         self._changes = np.zeros((self._pairs, *leanings.shape), np.float32)
         for groups, share in self._genome.LINKAGE:
-            self._changes += share * random.standard_normal((self._pairs, groups.max() + 1, leanings.shape[1]), np.float32)[:, groups]
-        return self.champion(np.concatenate([leanings + self._changes, leanings - self._changes])), np.tile(np.arange(self._pairs), 2)
+            self._changes += (
+                share
+                * random.standard_normal((self._pairs, groups.max() + 1, leanings.shape[1]), np.float32)[:, groups]
+            )
+        return self.champion(np.concatenate([leanings + self._changes, leanings - self._changes])), np.tile(
+            np.arange(self._pairs), 2
+        )
 
     def rank(self, goals: np.ndarray) -> np.ndarray:
         return np.argsort(goals @ [-1, 1], kind="stable")

@@ -54,7 +54,10 @@ class RuleTablePolicy(Genome):
     def save(self, path: storage.FilePath) -> None:
         """Each half of a player's rules is a picture of the pitch: six rows of eight, attacking to the right."""
         players = {
-            str(k + 2): {name: [" ".join(f"{rule:2d}" for rule in row) for row in half.T] for name, half in zip(_HALVES, halves, strict=True)}
+            str(k + 2): {
+                name: [" ".join(f"{rule:2d}" for rule in row) for row in half.T]
+                for name, half in zip(_HALVES, halves, strict=True)
+            }
             for k, halves in enumerate(self.genes.reshape(SHAPE))
         }
         storage.save_json(path, KIND, VERSION, {"choices": dict(enumerate(CHOICES, 1)), "players": players})
@@ -67,7 +70,9 @@ class RuleTablePolicy(Genome):
             for k, half in np.ndindex(SHAPE[:2]):
                 rows = [row.replace(",", " ").split() for row in content["players"][str(k + 2)][_HALVES[half]]]
                 if [len(row) for row in rows] != [AREA_COLUMNS] * AREA_ROWS:
-                    raise ValueError(f"player {k + 2}'s {_HALVES[half]!r} rules are not {AREA_ROWS} rows of {AREA_COLUMNS}")
+                    raise ValueError(
+                        f"player {k + 2}'s {_HALVES[half]!r} rules are not {AREA_ROWS} rows of {AREA_COLUMNS}"
+                    )
                 genes[k, half] = np.array(rows, int).T
             return cls(genes)
 

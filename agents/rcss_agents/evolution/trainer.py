@@ -42,7 +42,7 @@ def play(job: tuple[np.ndarray, list[int]], genome: type[Genome], keywords: dict
     """One match for each genome: (scored, conceded), and the seconds spent inside the environment."""
     genes, seeds = job
     began = time.perf_counter()
-    env = gym.make_vec(genome.env_id, len(genes), autoreset_mode="Disabled", **keywords)
+    env: Any = gym.make_vec(genome.env_id, len(genes), autoreset_mode="Disabled", **keywords)
     try:
         observations, _ = env.reset(seed=seeds)
         goals, playing, outside = np.zeros((len(genes), 2), int), len(genes), 0.0
@@ -59,7 +59,9 @@ def play(job: tuple[np.ndarray, list[int]], genome: type[Genome], keywords: dict
     return goals, time.perf_counter() - began - outside
 
 
-def play_all(genome: type[Genome], genes: np.ndarray, seeds: np.ndarray, keywords: dict[str, Any], spread: Spread = HERE) -> tuple[np.ndarray, float]:
+def play_all(
+    genome: type[Genome], genes: np.ndarray, seeds: np.ndarray, keywords: dict[str, Any], spread: Spread = HERE
+) -> tuple[np.ndarray, float]:
     parts = max(spread.workers, -(-len(genes) // _LARGEST_BATCH.get(keywords.get("backend", "embedded"), 1)))
     jobs = [(genes[rows], seeds[rows].tolist()) for rows in np.array_split(np.arange(len(genes)), parts) if len(rows)]
     goals, seconds = zip(*spread.map(functools.partial(play, genome=genome, keywords=keywords), jobs), strict=True)
@@ -128,6 +130,10 @@ class Evolution:
             evolution = cls(Settings(**header))
             if arrays["state"].shape != evolution.state.shape or arrays["curve"].shape[1:] != (len(CURVE_COLUMNS),):
                 raise ValueError("its arrays do not fit its settings")
-            evolution.state, evolution.first_best, evolution.curve = arrays["state"], arrays["first_best"], arrays["curve"]
+            evolution.state, evolution.first_best, evolution.curve = (
+                arrays["state"],
+                arrays["first_best"],
+                arrays["curve"],
+            )
             evolution.policy(evolution.first_best)
             return evolution

@@ -66,7 +66,8 @@ def mirrored(examples: np.ndarray) -> np.ndarray:
 def from_play(teacher: Predicts, pupil: Predicts | None, steps: int, seed: int, **keywords: Any) -> np.ndarray:
     """The teacher's commands on an empty field: in his own play, or where the pupil's play leads (DAgger)."""
     worlds = 64
-    env = gym.make_vec("rcss/Dribble-v0", worlds, **({"opponents": 0} | keywords))
+    keywords.setdefault("opponents", 0)
+    env = gym.make_vec("rcss/Dribble-v0", worlds, **keywords)
     observations, starts = env.reset(seed=seed)[0], np.ones(worlds, bool)
     examples, over, runs = np.zeros((steps, worlds), EXAMPLE), ~starts, np.arange(worlds)
     world, taught, learnt = scratch_world(observations.shape[1]), None, None

@@ -21,7 +21,9 @@ def runs_figure(found: Found) -> Figure:
     field, speeds = figure.subplots(1, 2, width_ratios=(2.2, 1))
     draw_pitch(field)
     for path in found.paths[:_MOST_RUNS]:
-        field.plot(*path.T, color="white", linewidth=0.9, marker="o", markevery=[-1], markersize=3, markerfacecolor="#ffcd32")
+        field.plot(
+            *path.T, color="white", linewidth=0.9, marker="o", markevery=[-1], markersize=3, markerfacecolor="#ffcd32"
+        )
     field.set_title(f"{len(found.paths)} dribbles, attacking to the right; each ends at a dot")
     speeds.hist(found.speeds, bins=20)
     speeds.set(xlabel="metres a cycle", ylabel="dribbles", title=f"median {np.median(found.speeds):.2f}")
@@ -41,8 +43,8 @@ def curves_figure(curves: Mapping[str, np.ndarray]) -> Figure:
 
 
 def sequence_of(policy: Predicts, seed: int, **keywords: Any) -> np.ndarray:
-    """Rows of (command, x, y, ball x, ball y) for one run on an empty field."""
-    env: Any = gym.make("rcss/Dribble-v0", **({"opponents": 0, "distance": 20} | keywords))
+    """Rows of (command, x, y, ball x, ball y) for one run."""
+    env: Any = gym.make("rcss/Dribble-v0", **keywords)
     (observation, info), state, rows = env.reset(seed=seed), None, []
     while "outcome" not in info:
         world = env.unwrapped.world

@@ -46,7 +46,11 @@ def spans(game: Game) -> list[tuple[int, int, int]]:
     found = []
     for first, stop in zip(bounds[:-1], bounds[1:], strict=True):  # noqa: RUF007
         start, end = events[first], events[stop - 1]
-        if kickers[first] >= 0 and stop - first >= LEAST_KICKS and norm(*(game.ball[end] - game.ball[start])[:2]) >= LEAST_METRES:
+        if (
+            kickers[first] >= 0
+            and stop - first >= LEAST_KICKS
+            and norm(*(game.ball[end] - game.ball[start])[:2]) >= LEAST_METRES
+        ):
             found.append((int(kickers[first]), int(start), int(end)))
     return found
 
@@ -63,7 +67,11 @@ def find_dribbles(sources: Iterable[FilePath], team: str | None = None, shirt: i
             raise ValueError(f"{path} has format 2, which holds no velocities to learn from")
         names |= set(filter(None, game.teams))
         sides = game.sides_of(team)
-        chosen = [span for span in spans(game) if span[0] // w.TEAM_SIZE in sides and shirt in (None, span[0] % w.TEAM_SIZE + 1)]
+        chosen = [
+            span
+            for span in spans(game)
+            if span[0] // w.TEAM_SIZE in sides and shirt in (None, span[0] % w.TEAM_SIZE + 1)
+        ]
         if chosen:
             examples, both = _examples(game, chosen)
             examples["group"], examples["run"] = number, examples["run"] + len(found.paths)
@@ -78,9 +86,9 @@ def find_dribbles(sources: Iterable[FilePath], team: str | None = None, shirt: i
                 found.longest = np.c_[kinds, spots.x, spots.y, game.ball[start:end, :2]]
             found.speeds.append(norm(*(found.paths[-1][-1] - found.paths[-1][0])) / (end - start))
     if not parts:
-        who = " ".join(filter(None, [team and f"by {team}", shirt and f"with shirt {shirt}"]))
+        who = f" by {team}" * bool(team) + f" with shirt {shirt}" * bool(shirt)
         raise ValueError(
-            f"no dribbles {who} in {len(found.logs)} log(s), whose teams are {sorted(names)}. A dribble is "
+            f"no dribbles{who} in {len(found.logs)} log(s), whose teams are {sorted(names)}. A dribble is "
             f"{LEAST_KICKS} or more kicks in a row by one player in open play, over {LEAST_METRES:g} m or more."
         )
     found.examples, found.agreement = np.concatenate(parts), _agreement(*np.concatenate(pairs, axis=1))
@@ -90,7 +98,11 @@ def find_dribbles(sources: Iterable[FilePath], team: str | None = None, shirt: i
 def _examples(game: Game, chosen: list[tuple[int, int, int]]) -> tuple[np.ndarray, np.ndarray]:
     """Also returns (logged, inferred) commands, as rows of kind, power and angle, where there are both."""
     # The last kick is left out: it is the pass or the shot that ends the dribble.
-    rows = [(f, player, end, run) for run, (player, start, end) in enumerate(chosen) for f in range(max(0, start - _RUN_UP), end)]
+    rows = [
+        (f, player, end, run)
+        for run, (player, start, end) in enumerate(chosen)
+        for f in range(max(0, start - _RUN_UP), end)
+    ]
     frames, players, ends, runs = np.array(rows).T.copy()
     starts = np.array([start for _, start, _ in chosen])[runs]
     since = np.minimum(np.maximum(frames, starts), np.maximum(ends - _LOOK_AHEAD // 2, starts))
@@ -131,7 +143,9 @@ def _infer(world: w.World, player: w.Player, now: Any, then: Any, next_ball: np.
     if then.status & w.KICKED:
         back = params.ball_decay * (-0.1 if ball_bounced else 1.0)
         ahead, right = w.to_body(player, next_ball[2] / back - ball.vx, next_ball[3] / back - ball.vy)
-        w.order(player, w.KICK, min(norm(ahead, right) / kick_rate(world, player), params.maxpower), heading(ahead, right))
+        w.order(
+            player, w.KICK, min(norm(ahead, right) / kick_rate(world, player), params.maxpower), heading(ahead, right)
+        )
     elif then.turns > now.turns:
         w.order(player, w.TURN, 0.0, max(-180.0, min(180.0, wrap(then.body - now.body) * turn_resistance(player))))
     elif then.dashes > now.dashes:

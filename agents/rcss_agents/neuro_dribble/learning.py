@@ -62,16 +62,22 @@ def learn(examples: np.ndarray, method: str = "default", seed: int = 0, effort: 
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             for net, name in enumerate(NETWORKS[:3] if paper else NETWORKS):
-                networks[name], curves[name], scale = _train(net, _for(net, training, paper), _for(net, held_out, paper), paper, effort)
+                networks[name], curves[name], scale = _train(
+                    net, _for(net, training, paper), _for(net, held_out, paper), paper, effort
+                )
                 arrays[f"{name}.scale"] = scale
-                for layer, linear in enumerate(networks[name][::2]):
-                    arrays[f"{name}.w{layer}"], arrays[f"{name}.b{layer}"] = (p.detach().numpy() for p in linear.parameters())
+                for layer, linear in enumerate(list(networks[name])[::2]):
+                    arrays[f"{name}.w{layer}"], arrays[f"{name}.b{layer}"] = (
+                        p.detach().numpy() for p in linear.parameters()
+                    )
     finally:
         torch.set_num_threads(threads)
     return Lesson(NeuroDribblePolicy(method, arrays), networks, curves, held_out)
 
 
-def learn_from_play(teacher: Predicts, method: str = "default", seed: int = 0, effort: float = 1.0, **keywords: Any) -> Lesson:
+def learn_from_play(
+    teacher: Predicts, method: str = "default", seed: int = 0, effort: float = 1.0, **keywords: Any
+) -> Lesson:
     """Imitate a live policy. The default method goes on to ask it about the pupil's own mistakes."""
     examples = from_play(teacher, None, 300, seed * 1000, **keywords)
     for more in range(1, 1 + _DAGGER_ROUNDS * (method != "paper")):
@@ -93,7 +99,9 @@ def _for(net: int, examples: np.ndarray, paper: bool) -> np.ndarray:
     return examples[chosen]
 
 
-def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, effort: float) -> tuple[nn.Sequential, np.ndarray, np.ndarray]:
+def _train(
+    net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, effort: float
+) -> tuple[nn.Sequential, np.ndarray, np.ndarray]:
     if len(training) < 2:
         raise ValueError(f"the dribbles hold {len(training)} commands for the {NETWORKS[net]} network: give more logs")
     settings: dict[str, Any] = _PAPER if paper else _DEFAULT
@@ -118,7 +126,9 @@ def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, ef
         for part in (training, held_out)
     ]
     sizes = (len(INPUTS), *settings["hidden"], outputs)
-    layers = [part for a, b in itertools.pairwise(sizes) for part in (nn.Linear(a, b), nn.Sigmoid() if paper else nn.ReLU())]
+    layers = [
+        part for a, b in itertools.pairwise(sizes) for part in (nn.Linear(a, b), nn.Sigmoid() if paper else nn.ReLU())
+    ]
     network = nn.Sequential(*(layers if paper else layers[:-1]))
     curve = _descend(network, net, sets, settings, paper, effort)
     with torch.no_grad():  # fold the inputs' scaling into the first layer
@@ -128,7 +138,9 @@ def _train(net: int, training: np.ndarray, held_out: np.ndarray, paper: bool, ef
     return network, curve, np.stack([factor, offset])
 
 
-def _descend(network: nn.Sequential, net: int, sets: list, settings: dict[str, Any], paper: bool, effort: float) -> np.ndarray:
+def _descend(
+    network: nn.Sequential, net: int, sets: list, settings: dict[str, Any], paper: bool, effort: float
+) -> np.ndarray:
     inputs, goals = sets[0]
     per_point = max(1, round(settings["updates"] * effort / _POINTS))
     if paper:
@@ -137,7 +149,12 @@ def _descend(network: nn.Sequential, net: int, sets: list, settings: dict[str, A
         optimiser = torch.optim.AdamW(network.parameters(), settings["rate"], weight_decay=0.3, fused=True)
     curve = []
     for point in range(_POINTS + 1):
-        curve.append([point * per_point * settings["batch"] / len(inputs), *(_error(network, net, *part, goals) for part in sets)])
+        curve.append(
+            [
+                point * per_point * settings["batch"] / len(inputs),
+                *(_error(network, net, x, y, goals) for x, y in sets),
+            ]
+        )
         if not paper:
             optimiser.param_groups[0]["lr"] = settings["rate"] * (1 - point / _POINTS)
         batches = torch.randint(len(inputs), (per_point, settings["batch"]))

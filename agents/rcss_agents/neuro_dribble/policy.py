@@ -43,7 +43,10 @@ class NeuroDribblePolicy(Policy):
 
     def write(self, dribbler: Dribbler) -> None:
         """Fill the record that compiled code reads."""
-        dribbler.as_in_paper, dribbler.layers = self.method == "paper", sum(name.startswith("dash.w") for name in self.arrays)
+        dribbler.as_in_paper, dribbler.layers = (
+            self.method == "paper",
+            sum(name.startswith("dash.w") for name in self.arrays),
+        )
         if not all(np.isfinite(array).all() for array in self.arrays.values()):
             raise ValueError("its weights hold NaN or infinity")
         for net, name in enumerate(NETWORKS[:3] if dribbler.as_in_paper else NETWORKS):
@@ -70,7 +73,14 @@ class NeuroDribblePolicy(Policy):
         width = observations.shape[1]
         if width not in self._worlds:
             self._worlds[width] = scratch_world(width)
-        _act(*self._worlds[width], self._dribbler, observations, steps, np.zeros((MOST_LAYERS + 1, MOST_UNITS), np.float32), actions)
+        _act(
+            *self._worlds[width],
+            self._dribbler,
+            observations,
+            steps,
+            np.zeros((MOST_LAYERS + 1, MOST_UNITS), np.float32),
+            actions,
+        )
         return actions, (steps,)
 
     def as_team(self) -> Team:

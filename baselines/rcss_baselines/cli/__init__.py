@@ -18,7 +18,9 @@ _COMMANDS = {
     "verify": "Check that the embedded simulator plays a server's log as the server did.",
 }
 
-app = cyclopts.App(name="rcss", help="RoboCup 2D soccer for reinforcement learning.", version=metadata.version("rcss-env"))
+app = cyclopts.App(
+    name="rcss", help="RoboCup 2D soccer for reinforcement learning.", version=metadata.version("rcss-env")
+)
 for _order, (_name, _summary) in enumerate(_COMMANDS.items()):
     app.command(f"rcss_baselines.cli.{_name}:{_name}", name=_name, help=_summary, sort_key=_order)
 

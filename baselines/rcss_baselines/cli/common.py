@@ -50,8 +50,14 @@ def note(message: str) -> None:
 
 
 def progress_bar() -> progress.Progress:
-    columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn(elapsed_when_finished=True))
-    return progress.Progress(*columns, progress.TextColumn("{task.description}", markup=False), console=Console(stderr=True))
+    columns = (
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    return progress.Progress(
+        *columns, progress.TextColumn("{task.description}", markup=False), console=Console(stderr=True)
+    )
 
 
 def _json_safe(value: Any) -> Any:
@@ -106,4 +112,8 @@ def print_scores(env_id: str, scores: Mapping[str, Score], as_json: bool, **extr
         for name, score in scores.items()
     ]
     episodes = len(next(iter(scores.values())).returns)
-    print_table(f"{env_id}: {episodes:,} fresh episodes, 95% intervals", ("policy", "success", "return", "steps", "outcomes"), rows)
+    print_table(
+        f"{env_id}: {episodes:,} fresh episodes, 95% intervals",
+        ("policy", "success", "return", "steps", "outcomes"),
+        rows,
+    )

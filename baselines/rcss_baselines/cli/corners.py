@@ -84,7 +84,10 @@ def corners(
         folder = runs.new_folder(out, "corners")
     plan["descriptors"] = [opponent.descriptor.tolist() for opponent in advisor.opponents]
     storage.save_json(folder / _CHECKPOINT, _KIND, _VERSION, plan | {"progress": advisor.progress()})
-    common.note(f"{len(advisor.opponents)} opponent(s) in {len(advisor.members)} cluster(s). To go on after any stop: rcss corners --resume {shlex.quote(str(folder))}")
+    common.note(
+        f"{len(advisor.opponents)} opponent(s) in {len(advisor.members)} cluster(s). "
+        f"To go on after any stop: rcss corners --resume {shlex.quote(str(folder))}"
+    )
     with spreading(ray) as spread, common.progress_bar() as bar:
         task = bar.add_task("", total=len(advisor.members))
         for still_open in advisor.rounds(spread):
@@ -96,9 +99,18 @@ def corners(
     write_atomically(folder / "report.html", report.as_html(advisor, table))
     write_atomically(folder / "formations.csv", report.as_csv(table))
     if as_json:
-        common.print_json({"folder": folder, "seconds": time.perf_counter() - began, "clusters": table, "remarks": report.remarks(advisor, table)})
+        common.print_json(
+            {
+                "folder": folder,
+                "seconds": time.perf_counter() - began,
+                "clusters": table,
+                "remarks": report.remarks(advisor, table),
+            }
+        )
     else:
-        common.print_table(f"{advisor.trials:,} corners in {time.perf_counter() - began:.1f} s", report.HEADER, report.rows_of(table))
+        common.print_table(
+            f"{advisor.trials:,} corners in {time.perf_counter() - began:.1f} s", report.HEADER, report.rows_of(table)
+        )
         print(*report.remarks(advisor, table), sep="\n")
     common.note(f"Saved report.html, formations.csv and {runs.JSON_POLICY} in {folder}.")
 
@@ -107,7 +119,10 @@ def _plans(plan: dict[str, Any]) -> list[Any]:
     def found(name: str) -> str:
         return name if name in builtin.FORMATIONS else str(Path(name).absolute())
 
-    return [list(map(found, text.split(","))) if "," in text and not Path(text).exists() else found(text) for text in plan["formations"]]
+    return [
+        list(map(found, text.split(","))) if "," in text and not Path(text).exists() else found(text)
+        for text in plan["formations"]
+    ]
 
 
 def _advisor(plan: dict[str, Any]) -> Advisor:
@@ -131,6 +146,14 @@ def _judge_counts(counts: list[str], names: list[str] | None, options: dict[str,
     if as_json:
         common.print_json(result)
         return
-    rows = [(r["formation"], f"{r['successes']}/{r['trials']}", report.interval(r["hdi"]), report.interval(r["behind_by_hdi"])) for r in result["rates"]]
+    rows = [
+        (
+            r["formation"],
+            f"{r['successes']}/{r['trials']}",
+            report.interval(r["hdi"]),
+            report.interval(r["behind_by_hdi"]),
+        )
+        for r in result["rates"]
+    ]
     title = f"{result['verdict']}: formation {result['formation']} leads, by a factor of {result['superiority']:.3f}"
     common.print_table(title, ("formation", "successes", "95% HDI", "behind the best by"), rows)

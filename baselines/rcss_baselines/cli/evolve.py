@@ -66,12 +66,16 @@ def evolve(
         folder = runs.new_folder(out, evolution.settings.target)
         evolution.save(folder / _CHECKPOINT)
     settings = evolution.settings
-    common.note(f"Evolving a {settings.target} in {folder}. To go on after any stop: rcss evolve --resume {shlex.quote(str(folder))}")
+    common.note(
+        f"Evolving a {settings.target}. To go on after any stop: rcss evolve --resume {shlex.quote(str(folder))}"
+    )
     with spreading(ray) as spread:
         with Interrupt() as interrupt, common.progress_bar() as bar:
             task = bar.add_task("generation 0", total=generations, completed=len(evolution.curve))
             for _, seconds, _, goals, conceded, _ in evolution.run(generations, folder / _CHECKPOINT, spread):
-                bar.update(task, advance=1, description=f"generation {len(evolution.curve)}: {goals:.1f} to {conceded:.1f}")
+                bar.update(
+                    task, advance=1, description=f"generation {len(evolution.curve)}: {goals:.1f} to {conceded:.1f}"
+                )
                 if interrupt.asked or (minutes and seconds * (1 + 1 / len(evolution.curve)) > 60 * minutes):
                     break
         evolution.champion.save(folder / runs.JSON_POLICY)
@@ -85,14 +89,19 @@ def evolve(
 def _fresh_scores(evolution: Evolution, count: int, spread: Spread) -> dict[str, np.ndarray]:
     """Each contender's (scored, conceded), all on the same seeds and against the first opponent."""
     settings, genome = evolution.settings, evolution.genome
-    keywords = settings.keywords | {"opponent": settings.opponents[0]}
+    keywords: dict[str, Any] = settings.keywords | {"opponent": settings.opponents[0]}
     seeds = evaluation.first_episode_seed(0) + np.arange(count)
     contenders = {"champion": evolution.champion.genes, "best of generation 1": evolution.first_best}
-    scores = {name: play_all(genome, np.tile(genes, (count, 1)), seeds, keywords, spread)[0] for name, genes in contenders.items()}
+    scores = {
+        name: play_all(genome, np.tile(genes, (count, 1)), seeds, keywords, spread)[0]
+        for name, genes in contenders.items()
+    }
     plain = {key: value for key, value in settings.keywords.items() if key not in ("preset", "player_types")}
     team = plain.pop("team", "strong")
     baseline = "hand-written holder" if settings.target == "strategy" else "all default types"
-    scores[baseline] = matches.play_matches(team, settings.opponents[0], count, change_ends=False, spread=spread, **plain)["goals"]
+    scores[baseline] = matches.play_matches(
+        team, settings.opponents[0], count, change_ends=False, spread=spread, **plain
+    )["goals"]
     if settings.target == "lineup":
         score = evaluation.evaluate(loading.load(genome.env_id, "random", **keywords), genome.env_id, count, **keywords)
         scores["random line-ups"] = np.c_[score.extras["goals"], score.extras["conceded"]]
@@ -101,7 +110,13 @@ def _fresh_scores(evolution: Evolution, count: int, spread: Spread) -> dict[str,
 
 def _report(evolution: Evolution, folder: Path, scores: dict[str, np.ndarray], as_json: bool) -> None:
     played, seconds, in_env = evolution.curve[-1, :3].tolist() if len(evolution.curve) else (0, np.nan, 0)
-    pace = {"generations": len(evolution.curve), "matches": int(played), "seconds": seconds, "matches_a_second": played / seconds, "share_outside_env": 1 - in_env / seconds}
+    pace = {
+        "generations": len(evolution.curve),
+        "matches": int(played),
+        "seconds": seconds,
+        "matches_a_second": played / seconds,
+        "share_outside_env": 1 - in_env / seconds,
+    }
     table = {
         name: {
             "goals": intervals.mean(goals[:, 0]),
@@ -117,4 +132,8 @@ def _report(evolution: Evolution, folder: Path, scores: dict[str, np.ndarray], a
     common.print_facts(pace)
     rows = [(name, *(estimate.plain() for estimate in row.values())) for name, row in table.items()]
     if rows:
-        common.print_table("Goals a match on fresh seeds, with 95% intervals", ("", "scored", "conceded", "difference", "champion ahead by"), rows)
+        common.print_table(
+            "Goals a match on fresh seeds, with 95% intervals",
+            ("", "scored", "conceded", "difference", "champion ahead by"),
+            rows,
+        )

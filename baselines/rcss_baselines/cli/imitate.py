@@ -58,9 +58,12 @@ def imitate(
     else:
         found = find_dribbles(logs, team, shirt)
         report["found"] = {
-            "logs": len(found.logs), "dribbles": len(found.paths), "examples": len(found.examples),
-            "median_speed": float(np.median(found.speeds)), "speed_90th_percentile": float(np.quantile(found.speeds, 0.9)),
-        }  # fmt: skip
+            "logs": len(found.logs),
+            "dribbles": len(found.paths),
+            "examples": len(found.examples),
+            "median_speed": float(np.median(found.speeds)),
+            "speed_90th_percentile": float(np.quantile(found.speeds, 0.9)),
+        }
         report["inferred_against_logged_commands"] = found.agreement
         common.note(f"Found {len(found.paths)} dribbles in {len(found.logs)} log(s). Training...")
         lesson, shown = learning.learn(found.examples, method, seed, effort), found.longest

@@ -30,7 +30,7 @@ def match(
 
     Parameters
     ----------
-    first: weak, medium or strong, with a formation if you like (strong:4-4-2); a saved policy; or a start script.
+    first: weak, medium or strong, also as strong:4-4-2; a saved policy; or a start script.
     second: The same.
     backend: embedded or rcssserver; by default the latter only for an outside team.
     change_ends: Play half of the games with the first team on the right.
@@ -45,14 +45,19 @@ def match(
     began, parts = time.perf_counter(), []
     with spreading(ray) as spread, common.progress_bar() as bar:
         task = bar.add_task("matches", total=games)
-        for part in matches.batches(*teams, games, seed, change_ends, spread, record=logs and logs.absolute(), **settings):
+        for part in matches.batches(
+            *teams, games, seed, change_ends, spread, record=logs and logs.absolute(), **settings
+        ):
             parts.append(part)
             bar.advance(task, len(part["goals"]))
     results, seconds = matches.joined(parts), time.perf_counter() - began
     if video:
         _film(teams, seed, video, settings)
     lead = results["goals"] @ [1, -1]
-    shares = {name: intervals.rate(int((np.sign(lead) == sign).sum()), games) for name, sign in (("wins", 1), ("draws", 0), ("losses", -1))}
+    shares = {
+        name: intervals.rate(int((np.sign(lead) == sign).sum()), games)
+        for name, sign in (("wins", 1), ("draws", 0), ("losses", -1))
+    }
     means = {name: [intervals.mean(column) for column in counts.T] for name, counts in results.items()}
     if as_json:
         common.print_json({
@@ -62,7 +67,9 @@ def match(
         })  # fmt: skip
         return
     rows = [(name.replace("_", " "), *(one.plain() for one in pair)) for name, pair in means.items()]
-    common.print_table(f"{games:,} matches in {seconds:.1f} s; means a match, with 95% intervals", ("", first, second), rows)
+    common.print_table(
+        f"{games:,} matches in {seconds:.1f} s; means a match, with 95% intervals", ("", first, second), rows
+    )
     print(f"{first}: " + ", ".join(f"{name} {share.percent()}" for name, share in shares.items()))
     print(f"goal difference {intervals.mean(lead).plain()}")
 
@@ -72,6 +79,6 @@ def _film(teams: tuple, seed: int, video: Path, settings: dict) -> None:
     from rcss_env.render.video import log_frames, save_video
 
     with tempfile.TemporaryDirectory() as folder:
-        matches.play_matches(*teams, 1, seed, record=folder, **settings)
+        matches.play_matches(teams[0], teams[1], 1, seed, record=folder, **settings)
         save_video(video, log_frames(read_game(next(Path(folder).glob("*.rcg")), commands=False)), fps=30)
     common.note(f"Saved {video}")

@@ -42,7 +42,12 @@ def speed(
         steps["SB3 VecEnv", 1024, env] = timing.sb3_step(env, 1024, seed, **settings)
     calls = timing.rates(steps, seconds)
     rows: list[dict[str, Any]] = [
-        {"interface": how, "worlds": size, "steps_per_second": rate * size, "cartpole": calls.get((how, size, _PEER), 0) * size or None}
+        {
+            "interface": how,
+            "worlds": size,
+            "steps_per_second": rate * size,
+            "cartpole": calls.get((how, size, _PEER), 0) * size or None,
+        }
         for (how, size, name), rate in calls.items()
         if name == env
     ]
@@ -54,7 +59,11 @@ def speed(
     if as_json:
         common.print_json({"env": env, "rows": rows, **facts})
         return
-    common.print_table(f"{env}: random actions, resets included", ("interface", "worlds", "steps/s", "CartPole", "ratio"), map(_cells, rows))
+    common.print_table(
+        f"{env}: random actions, resets included",
+        ("interface", "worlds", "steps/s", "CartPole", "ratio"),
+        map(_cells, rows),
+    )
     for name, value in facts.items():
         print(f"{name.replace('_', ' ')}: {round(value, 3):,}")
 

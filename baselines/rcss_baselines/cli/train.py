@@ -80,10 +80,16 @@ def train(
         for name, one in {config.algorithm: policy, **fixed}.items()
     }
     levels = {name: (scores[name].success.mean, scores[name].returns.mean()) for name in fixed}
-    save_figure(plots.learning_curve(trainer.curve, f"{config.algorithm} on {config.env}", levels), folder / "curve.png")
-    save_video(folder / "episodes.gif", evaluation.frames(policy, config.env, 3, 0, most=400, **config.keywords), fps=15)
+    save_figure(
+        plots.learning_curve(trainer.curve, f"{config.algorithm} on {config.env}", levels), folder / "curve.png"
+    )
+    save_video(
+        folder / "episodes.gif", evaluation.frames(policy, config.env, 3, 0, most=400, **config.keywords), fps=15
+    )
     progress = {"steps": trainer.model.num_timesteps, "seconds": trainer.seconds, "finished": finished}
     common.print_scores(config.env, scores, as_json, folder=folder, **progress)
-    common.note(f"Saved {runs.POLICY}, curve.png and episodes.gif in {folder}, after {trainer.seconds:.0f} s of training.")
+    common.note(
+        f"Saved {runs.POLICY}, curve.png and episodes.gif in {folder}, after {trainer.seconds:.0f} s of training."
+    )
     if not finished:
         common.note(f"To go on: rcss train --resume {shlex.quote(str(folder))}")

@@ -27,19 +27,34 @@ def verify(log: Path, *, as_json: common.Json = False) -> None:
 
 def _print(log: Path, verdict: verification.Verdict) -> None:
     tallies = {**verdict.kinds, "all": verdict.overall, "all with a collision": verdict.collisions}
-    header = ("kind", "object-cycles", "within 1 mm, 0.1 deg", "rounding", "noise" if verdict.noisy else "random draw", "wrong", "agree")
-    rows = [(kind, *(f"{count:,}" for count in asdict(tally).values()), f"{tally.agreement:.3%}") for kind, tally in tallies.items()]
+    header = (
+        "kind",
+        "object-cycles",
+        "within 1 mm, 0.1 deg",
+        "rounding",
+        "noise" if verdict.noisy else "random draw",
+        "wrong",
+        "agree",
+    )
+    rows = [
+        (kind, *(f"{count:,}" for count in asdict(tally).values()), f"{tally.agreement:.3%}")
+        for kind, tally in tallies.items()
+    ]
     common.print_table(str(log), header, rows)
     print(
-        "rounding: the log's last digit decides, as when bodies all but touch; undoing it at random spreads that far.\n"
-        f"{header[4]}: our own random draws spread that far. {verdict.draws:,} tackles and catches took their luck from the log.\n"
+        "rounding: the log's last digit decides, as when bodies all but touch.\n"
+        f"{header[4]}: our own draws spread that far. {verdict.draws:,} tackles and catches took the log's luck.\n"
     )
     if verdict.noise:
         checks = [(c["noise"], f"{c['count']:,}", f"{c['gap']:.4f}", f"{c['limit']:.4f}") for c in verdict.noise]
-        common.print_table("The server's noise against ours", ("noise", "count", "largest gap between distributions", "limit"), checks)
+        common.print_table(
+            "The server's noise against ours", ("noise", "count", "largest gap between distributions", "limit"), checks
+        )
     for title, entries in (("Worst", verdict.worst), ("Disputed play modes", verdict.disputed[:10])):
         if entries:
-            cells = [[f"{cell:.4g}" if isinstance(cell, float) else cell for cell in entry.values()] for entry in entries]
+            cells = [
+                [f"{cell:.4g}" if isinstance(cell, float) else cell for cell in entry.values()] for entry in entries
+            ]
             common.print_table(title, list(entries[0]), cells)
     if verdict.mode_changes:
         agreed = verdict.mode_changes - len(verdict.disputed)
