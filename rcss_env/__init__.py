@@ -9,6 +9,11 @@ from rcss_env.registry import TASKS, register
 _LAZY = {
     "Simulator": "rcss_env.simulator",
     "Task": "rcss_env.engine.task",
+    "PLAYING": "rcss_env.engine.task",
+    "TaskError": "rcss_env.engine.checking",
+    "check_task": "rcss_env.engine.checking",
+    "Record": "rcss_env.jit",
+    "compiled": "rcss_env.jit",
     "Formation": "rcss_env.formations.formation",
     "Team": "rcss_env.team.spec",
     "Game": "rcss_env.logs.game",

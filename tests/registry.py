@@ -3,6 +3,8 @@
 import rcss_env
 
 _SHORT = {
+    "rcss/Keepaway-v0": {"time_limit": 60},
+    "rcss/HalfFieldOffense-v0": {"time_limit": 60},
     "rcss/Match-v0": {"half_time": 3},
     "rcss/BallHolder-v0": {"half_time": 10},
     "rcss/Lineup-v0": {"half_time": 3},

@@ -58,6 +58,19 @@ class ScriptedHolder(TaskPolicy):
         return observations[:, gains].argmax(axis=1), None
 
 
+class HandCodedKeeper(TaskPolicy):
+    """The rule of Stone, Sutton and Kuhlmann: hold until a taker is within 5 m, then pass to the most open
+    keeper, if 4 times his distance from the takers plus his lane's angle is over 90."""
+
+    def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
+        from rcss_env.tasks.keepaway import DEGREES, METRES
+
+        mates = self.task.left - 1
+        openness = 4 * observations[:, -2 * mates : -mates] / METRES + observations[:, -mates:] / DEGREES
+        passes = (observations[:, 1 + mates] / METRES <= 5) & (openness.max(axis=1) > 90)
+        return passes * (1 + openness.argmax(axis=1)), None
+
+
 class ScriptedDribbler(TaskPolicy):
     """Takes the most direct dribble that keeps clear of the defenders; or, if `straight`, ignores them."""
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from rcss_agents import CornerAdvisorPolicy, NeuroDribblePolicy, RankWeightedLineup, RuleTablePolicy
 from rcss_baselines import runs
-from rcss_baselines.fixed import ConstantSkill, RandomPolicy, ScriptedDribbler, ScriptedHolder
+from rcss_baselines.fixed import ConstantSkill, HandCodedKeeper, RandomPolicy, ScriptedDribbler, ScriptedHolder
 from rcss_baselines.networks import NetworkPolicy
 from rcss_env import storage
 from rcss_env.errors import unknown
@@ -24,6 +24,8 @@ _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
     "rcss/BallHolder-v0": {"scripted": ScriptedHolder},
+    "rcss/HalfFieldOffense-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
+    "rcss/Keepaway-v0": {"hold": functools.partial(ConstantSkill, skill="hold"), "scripted": HandCodedKeeper},
     "rcss/Match-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
 }
 _READERS: dict[str, Callable[[Path], Any]] = {

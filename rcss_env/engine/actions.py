@@ -7,6 +7,7 @@ import gymnasium as gym
 import numpy as np
 
 from rcss_env.jit import compiled, inlined, kernel
+from rcss_env.jit.records import checked_number
 from rcss_env.sim import world as w
 from rcss_env.sim.geometry import clip
 from rcss_env.sim.params import Params
@@ -24,7 +25,7 @@ class ActionFormat:
 
     def __init__(self, mode: str, commands: int, choices: gym.spaces.Discrete | gym.spaces.MultiDiscrete) -> None:
         self.mode = MODES.index(mode)
-        self.commands = commands
+        self.commands = checked_number("a task's `commands`", commands, 1, len(COMMANDS), whole=True)
         parameters = PARAMETERS[: _ANGLE_OF[commands - 1] + 1]
         self.space: gym.Space
         if self.mode == CONTINUOUS:

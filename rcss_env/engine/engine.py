@@ -55,7 +55,8 @@ class Engine:
         max_episode_steps: int | None = None,
     ) -> None:
         self.task, self.agents = task, list(agents)
-        self._kind: Any = type(task)
+        kind: Any = type(task)
+        self._kind = kind
         self.format = task.action_format()
         self._opponent = Opponent(task, self.format) if task.opponent_policy else None
         agents = [*agents, *(self._opponent.agents if self._opponent else ())]

@@ -8,6 +8,7 @@ import numpy as np
 
 from rcss_env.engine.agents import chosen_players
 from rcss_env.engine.backend import Backend
+from rcss_env.engine.checking import check_class, rehearse
 from rcss_env.engine.engine import Engine
 from rcss_env.engine.loop import LEFT_PICK, NEXT_STEP
 from rcss_env.engine.task import Task
@@ -54,7 +55,12 @@ class Adapter:
         engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
         backend, record = keywords.pop("backend", "embedded"), keywords.pop("record", None)
         controlled = keywords.pop("controlled", None) if self._takes_teams else None
-        self.task = task = load_task(which)(**keywords)
+        kind = load_task(which)
+        if is_users := not kind.__module__.startswith("rcss_env."):
+            check_class(kind)
+        self.task = task = kind(**keywords)
+        if is_users:  # compiled code checks no index, so a first cycle is played as plain Python
+            rehearse(task, episodes=1, cycles=1)
         agents = [LEFT_PICK] if controlled is None else chosen_players(task, controlled)
         engine_keywords["backend"] = open_backend(backend, task, worlds, record)
         self.engine = Engine(task, worlds, agents, restart=restart, **engine_keywords)

@@ -42,18 +42,17 @@ class BallHolder(Match):
     def allow(world: World, settings: Any, memory: Any, index: int, mask: np.ndarray) -> None:
         if agent.has_ball(world, index):
             holder.make_plans(world, memory.mind, index)
-            best = holder.best_of_plans(world, memory.mind, 0.0)
             for choice in range(CHOICE_COUNT):
-                mask[choice] = choice == best or holder.is_open(memory.mind, choice)
+                mask[choice] = holder.nearest_open(memory.mind, choice) == choice
 
     @staticmethod
     def act(world: World, settings: Any, memory: Any, index: int, choice: np.ndarray) -> bool:
         if agent.has_ball(world, index) and holder.is_free_choice(world, world.players[index]):
             holder.make_plans(world, memory.mind, index)
-            if holder.is_open(memory.mind, int(choice[0])):
-                holder.follow(
-                    world, memory.mind, settings.playbook.tactics[0], index, memory.mind.plans[int(choice[0])]
-                )
+            mind, chosen = memory.mind, int(choice[0])
+            holder.follow(
+                world, mind, settings.playbook.tactics[0], index, mind.plans[holder.nearest_open(mind, chosen)]
+            )
         return False
 
     @staticmethod

@@ -14,7 +14,7 @@ from rcss_env.sim.world import World
 from rcss_env.team import agent
 from rcss_env.team.play import play_teams
 from rcss_env.team.records import Mind, Playbook
-from rcss_env.team.spec import Team, outside_command
+from rcss_env.team.spec import BALANCED, Team, outside_command
 from rcss_env.team.survey import survey
 
 
@@ -32,6 +32,7 @@ class TeamTask(Task):
     cycle = staticmethod(refereed_cycle)
     action_modes: Sequence[str] = ("skills", "continuous", "hybrid")
     commands = 5
+    needed_first: Sequence[Sequence[int]] = BALANCED, BALANCED
     skill_names: Sequence[str] = agent.SKILL_NAMES
 
     def __init__(
@@ -53,7 +54,9 @@ class TeamTask(Task):
     def write_teams(self) -> None:
         playbook = self.settings.playbook
         for k, (size, first) in enumerate(((self.left, 0), (self.right, self.left))):
-            self.teams[k].write(playbook.tactics[k], playbook.library, size, size > 0 and first in self.goalies)
+            self.teams[k].write(
+                playbook.tactics[k], playbook.library, size, first in self.goalies and size > 0, self.needed_first[k]
+            )
 
     def statistics(self, memory: Any) -> dict[str, np.ndarray]:
         counts = memory["mind"]["counts"]

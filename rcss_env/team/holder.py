@@ -17,7 +17,8 @@ from rcss_env.skills.passing import plan_passes
 from rcss_env.skills.plans import CHOICE_COUNT, IMPOSSIBLE, Plan
 from rcss_env.team.records import AREA_COLUMNS, AREA_ROWS, NEAR, Mind, Tactics, team_of
 
-LEAST_CHANCE = 0.3
+LEAST_CHANCE = 0.5  # of a choice that is open to a rule table or an agent
+_KINDS = (0, 0, 0, 1, 1, 1, 1, 2, 1, 3, 4, 1)  # dribbles, passes, and three on their own
 
 
 @shared
@@ -79,15 +80,39 @@ def choose(world: World, mind: Mind, tactics: Tactics, index: int) -> int:
     if by_table:
         area = area_of(player.x * player.side, player.y * player.side)
         choice: Any = np.int64(tactics.table[player.number - 2, int(opponent_distance(world, player) >= NEAR), area])
-        if is_open(mind, choice):
-            return choice
+        return nearest_open(mind, choice)
     return best_of_plans(world, mind, tactics.whim)
 
 
 @compiled
 def is_open(mind: Mind, choice: int) -> bool:
-    """A rule that picks a choice which is not open leaves the holder to the script."""
-    return mind.plans[choice].chance >= LEAST_CHANCE
+    """Whether it is likely to work, or is worth its risk all the same, as a long shot may be."""
+    return mind.plans[choice].chance >= LEAST_CHANCE or mind.plans[choice].score >= _best_score(mind)
+
+
+@compiled
+def _best_score(mind: Mind) -> float:
+    best = IMPOSSIBLE / 2
+    for choice in range(CHOICE_COUNT):
+        best = max(best, mind.plans[choice].score)
+    return best
+
+
+@compiled
+def nearest_open(mind: Mind, choice: int) -> int:
+    """The choice itself if it is open; else the best open one of its kind; else holding; else clearing.
+
+    A shot that is worth more than anything else is always taken.
+    """
+    if mind.plans[plans.SHOOT].score >= _best_score(mind):
+        return plans.SHOOT
+    if is_open(mind, choice):
+        return choice
+    best, best_score = plans.HOLD if is_open(mind, plans.HOLD) else plans.CLEAR, IMPOSSIBLE
+    for other in range(CHOICE_COUNT):
+        if _KINDS[other] == _KINDS[choice] and is_open(mind, other) and mind.plans[other].score > best_score:
+            best, best_score = other, mind.plans[other].score
+    return best
 
 
 @compiled

@@ -21,7 +21,10 @@ from rcss_env.team.records import Tactics
 
 # The share of full dash power, how far the holder misjudges a choice, and whether they mark.
 STRENGTHS = {"weak": (0.72, 6.0, False), "medium": (0.86, 2.5, True), "strong": (1.0, 0.0, True)}
-_NEEDED_FIRST = (0, 10, 1, 5, 2, 8, 9, 6, 7, 3, 4)  # of a full team's places, those that a small one fills
+# Of a full team's field places, the order in which a small one fills them.
+BALANCED = (10, 1, 5, 2, 8, 9, 6, 7, 3, 4)
+ATTACK_FIRST = (10, 8, 9, 6, 7, 5, 3, 4, 1, 2)
+DEFENCE_FIRST = ATTACK_FIRST[::-1]
 Source = FilePath | Formation
 
 
@@ -48,13 +51,13 @@ class Team:
         strength, _, formation = team.partition(":")
         return cls(strength, formation or cls.formation)
 
-    def write(self, tactics: Tactics, library: Library, size: int, goalie: bool) -> None:
+    def write(self, tactics: Tactics, library: Library, size: int, goalie: bool, needed: Sequence[int]) -> None:
         tactics.power, tactics.whim, tactics.marks = STRENGTHS[one_of("team", self.strength, STRENGTHS)]
         if self.dribbler:
             self.dribbler.write(tactics.dribbler)
         if self.holder:
             self.holder.write(tactics)
-        places = sorted(_NEEDED_FIRST[not goalie :][:size]) if size < TEAM_SIZE else range(TEAM_SIZE)
+        places = sorted((0, *needed)[not goalie :][:size]) if size < TEAM_SIZE else range(TEAM_SIZE)
         shape = Formation.load(self.formation).reordered([*places, *(i for i in range(TEAM_SIZE) if i not in places)])
         tactics.lines.open_play = shape.add_to(library)
         tactics.lines.before_corner, tactics.lines.after_corner = add_corner_plan(library, self.corner, size, goalie)

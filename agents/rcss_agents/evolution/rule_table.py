@@ -26,9 +26,10 @@ class RuleTablePolicy(Genome):
     env_id = "rcss/BallHolder-v0"
     LENGTH, LOW, HIGH, ORDERED = 960, 1, len(CHOICES), False
     LINKAGE = [  # noqa: RUF012
-        (_FAR * 0, 0.5),
+        (_FAR * 0, 0.25),
         (_FAR, 0.4),
-        (_COLUMN, 0.5),
+        (_COLUMN // 2, 0.4),
+        (_COLUMN, 0.4),
         (_COLUMN * 2 + _FAR, 0.4),
         ((_COLUMN * 3 + _LANE) * 2 + _FAR, 0.3),
         (_PLAYER, 0.2),

@@ -60,11 +60,17 @@ def match(
     }
     means = {name: [intervals.mean(column) for column in counts.T] for name, counts in results.items()}
     if as_json:
-        common.print_json({
-            "teams": [first, second], "games": games, "seconds": seconds, "scores": results["goals"].tolist(),
-            **{name: share._asdict() for name, share in shares.items()}, "goal_difference": intervals.mean(lead)._asdict(),
-            "statistics": {name: [one._asdict() for one in pair] for name, pair in means.items()},
-        })  # fmt: skip
+        common.print_json(
+            {
+                "teams": [first, second],
+                "games": games,
+                "seconds": seconds,
+                "scores": results["goals"].tolist(),
+                **{name: share._asdict() for name, share in shares.items()},
+                "goal_difference": intervals.mean(lead)._asdict(),
+                "statistics": {name: [one._asdict() for one in pair] for name, pair in means.items()},
+            }
+        )
         return
     rows = [(name.replace("_", " "), *(one.plain() for one in pair)) for name, pair in means.items()]
     common.print_table(
