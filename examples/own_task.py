@@ -23,8 +23,7 @@ class Shot(rcss_env.Task):
         goal: float = 1.0
 
     Outcome, successes, sparse_rewards = Outcome, (Outcome.GOAL,), ("goal",)
-    left, right, time_limit = 1, 1, 30
-    observation_names = ("ball_y", "keeper_y")
+    left, right, time_limit, observation_names = 1, 1, 30, ("ball_y", "keeper_y")
 
     @staticmethod
     def start(world, settings, memory):

@@ -29,8 +29,9 @@ class SoccerVecEnv(Adapter, VecEnv):
         self._open(task, n_envs, keywords, SAME_STEP)
         if self.task.action_mode == "hybrid":
             raise ValueError('SB3 has no hybrid actions; actions="continuous" is the same as one flat Box')
-        self._team = len(self.engine.agents)
-        VecEnv.__init__(self, self.engine.size * self._team, self.task.observation_space(), self.engine.format.space)
+        VecEnv.__init__(
+            self, self.engine.size * self.team_size, self.task.observation_space(), self.engine.format.space
+        )
         self.metadata = METADATA
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, int)
         self._began = time.time()
@@ -43,9 +44,6 @@ class SoccerVecEnv(Adapter, VecEnv):
         self._returns[:], self._lengths[:] = 0, 0
         return self._flat(observations)
 
-    def _flat(self, observations: np.ndarray) -> np.ndarray:
-        return observations[:, : self._team].reshape(self.num_envs, -1)
-
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
@@ -53,7 +51,7 @@ class SoccerVecEnv(Adapter, VecEnv):
         engine = self.engine
         outputs = observations, rewards, outcomes = engine.new_outputs()
         engine.step(engine.format.rows(self._actions, (self.num_envs,)), outputs)
-        rewards, outcomes = rewards[:, : self._team].reshape(-1), outcomes.repeat(self._team)
+        rewards, outcomes = self._flat(rewards), outcomes.repeat(self.team_size)
         self._returns += rewards
         self._lengths += 1
         infos: list[dict] = [{} for _ in range(self.num_envs)]
@@ -63,12 +61,12 @@ class SoccerVecEnv(Adapter, VecEnv):
             columns = (
                 ended,
                 self._outcomes[codes],
-                self._successes[ended % self._team, codes],
+                self._successes[ended % self.team_size, codes],
                 codes < 0,
                 self._returns[ended],
                 self._lengths[ended],
             )
-            finals = engine.finals[np.divmod(ended, self._team)]
+            finals = engine.finals[np.divmod(ended, self.team_size)]
             for final, i, name, success, cut, total, length in zip(finals, *(c.tolist() for c in columns), strict=True):
                 infos[i] = {
                     "outcome": name,
@@ -77,7 +75,7 @@ class SoccerVecEnv(Adapter, VecEnv):
                     "TimeLimit.truncated": cut,
                     "episode": {"r": total, "l": length, "t": elapsed},
                 }
-            for name, values in engine.summary(ended // self._team).items():
+            for name, values in engine.summary(ended // self.team_size).items():
                 for i, value in zip(ended.tolist(), values.tolist(), strict=True):
                     infos[i][name] = value
             self._returns[ended], self._lengths[ended] = 0, 0
@@ -86,7 +84,7 @@ class SoccerVecEnv(Adapter, VecEnv):
         return self._flat(observations), rewards.astype(np.float32), outcomes != 0, infos
 
     def action_masks(self) -> np.ndarray:
-        return self._masks().reshape(self.num_envs, -1)
+        return self._flat(self._masks())
 
     @property
     def world(self) -> World:

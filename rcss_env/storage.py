@@ -83,3 +83,8 @@ def format_of(path: FilePath) -> str:
             _refuse_huge(Path(path).stat().st_size)
             text = Path(path).read_bytes()
         return json.loads(text)["format"].removeprefix("rcss-env ")
+
+
+def plain_cell(text: str) -> str:
+    """For a CSV file: a spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

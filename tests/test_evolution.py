@@ -61,8 +61,8 @@ def test_policies_survive_their_files(tmp_path_factory, seed, kind):
 
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
-    [('" 1 ', '"13 ', "is 13, not one of 1 to 12"), ('" 1 ', '"', "not 6 rows of 8"), ('"near"', '"far"', "lacks 'near'"),
-     ('"version": 1', '"version": 2', "version 2"), ("}\n }\n}", "", "Expecting")],
+    [('" 1 ', '"13 ', "is 13, not one of 1 to 12"), ('" 1 ', '"', "not 6 rows of 8"),
+     ('"near"', '"far"', "lacks 'near'"), ('"version": 1', '"version": 2', "version 2"), ("}\n }\n}", "", "Expecting")],
 )  # fmt: skip
 def test_a_damaged_table_is_refused_with_the_reason(tmp_path, old, new, reason):
     RuleTablePolicy(np.ones(960)).save(path := tmp_path / "table.json")

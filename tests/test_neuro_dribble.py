@@ -12,6 +12,7 @@ from rcss_agents import NeuroDribblePolicy
 from rcss_agents.neuro_dribble import learning
 from rcss_agents.neuro_dribble.examples import from_play, mirrored
 from rcss_agents.neuro_dribble.finding import find_dribbles
+from rcss_baselines.cloning import start_from
 from rcss_baselines.matches import play_matches
 from rcss_baselines.runs import RunConfig, default_hyperparameters
 from rcss_baselines.training import Trainer
@@ -91,7 +92,7 @@ def test_it_can_dribble_for_a_team(pupil):
 
 def test_ppo_can_start_from_it(pupil):
     trainer = Trainer(RunConfig(ID, "ppo", 0, EMPTY, default_hyperparameters(ID, "ppo")))
-    trainer.imitate(pupil)
+    start_from(pupil, trainer.model, trainer.env)
     assert rcss_baselines.evaluate(trainer.policy(), ID, 200, **EMPTY).success.low > 0.7
 
 

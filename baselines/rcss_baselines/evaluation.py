@@ -13,9 +13,11 @@ import numpy as np
 from rcss_baselines import intervals
 from rcss_env.jit.records import checked_number
 from rcss_env.policy import Predicts
+from rcss_env.registry import task_of
 
 # Training seeds stay below 2**32. Each evaluation seed has 2**32 episodes of its own above that.
 _SEED_SPAN = 2**32
+_EPISODES, _MATCHES = 2000, 100
 _BATCH = {"embedded": 1024, "rcssserver": 4}
 
 
@@ -68,15 +70,21 @@ def acting(policy: Predicts, env: Any) -> Callable[[np.ndarray, dict, np.ndarray
     return act
 
 
-def evaluate(policy: Predicts, env_id: str, episodes: int = 2000, seed: int = 0, **keywords: Any) -> Score:
-    """Episode k has a seed of its own and is played to its end, so short episodes are not over-counted."""
+def evaluate(policy: Predicts, env_id: str, episodes: int | None = None, seed: int = 0, **keywords: Any) -> Score:
+    """Episode k has a seed of its own and is played to its end, so short episodes are not over-counted.
+
+    With `controlled=`, the policy plays each of those players, and the score is the first one's.
+    """
+    if episodes is None:
+        episodes = _MATCHES if task_of(env_id).timed else _EPISODES
     episodes = checked_number("episodes", episodes, 1, 1e8, whole=True)
     most = _BATCH.get(keywords.get("backend", "embedded"), 1)
     rounds = -(-episodes // most)
-    env = gym.make_vec(env_id, -(-episodes // rounds), autoreset_mode="Disabled", **keywords)
+    worlds = -(-episodes // rounds)
+    env = gym.make_vec(env_id, worlds, autoreset_mode="Disabled", **keywords)
     try:
         first = first_episode_seed(seed)
-        played = [_play_round(policy, env, first + k * env.num_envs) for k in range(rounds)]
+        played = [_play_round(policy, env, first + k * worlds) for k in range(rounds)]
     finally:
         env.close()
     columns = {name: np.concatenate([part[name] for part in played])[:episodes] for name in played[0]}
@@ -103,7 +111,7 @@ def _play_round(policy: Predicts, env: Any, seed: int) -> dict[str, np.ndarray]:
             for name in (name for name in info if name[0] != "_" and name != "action_mask"):
                 lasts.setdefault(name, np.zeros_like(info[name]))[ended] = info[name][ended]
             playing &= ~ended
-    return lasts | {"return": returns, "steps": lengths}
+    return {name: rows[:: env.team_size] for name, rows in (lasts | {"return": returns, "steps": lengths}).items()}
 
 
 def frames(
@@ -118,11 +126,11 @@ def _frames(policy: Predicts, env_id: str, episodes: int, seed: int, keywords: d
     try:
         for episode in range(episodes):
             observations, info = env.reset(seed=first_episode_seed(seed) + episode)
-            act, starts = acting(policy, env), np.ones(1, bool)
+            act, starts = acting(policy, env), np.ones(env.num_envs, bool)
             while "outcome" not in info:
                 yield env.render()[0]
                 observations, *_, info = env.step(act(observations, info, starts))
-                starts = np.zeros(1, bool)
+                starts = np.zeros(env.num_envs, bool)
             yield from env.render() * 5
     finally:
         env.close()

@@ -20,6 +20,7 @@ from rcss_env.policy import Predicts
 from rcss_env.registry import task_of
 
 SHIPPED = Path(__file__).with_name("shipped")
+_NOT_THE_TASKS = ("backend", "threads", "record", "controlled", "render_mode", "max_episode_steps")
 _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
@@ -37,23 +38,26 @@ _READERS: dict[str, Callable[[Path], Any]] = {
 }
 
 
-def _shipped(env_id: str) -> dict[str, Path]:
+def shipped(env_id: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.joinpath(env_id.rpartition("/")[2]).glob("*.*"))}
 
 
-def fixed_names(env_id: str) -> list[str]:
-    return ["random", *_FIXED.get(env_id, {})]
+def fixed_names(env_id: str, **keywords: Any) -> list[str]:
+    """The policies that learn nothing, and can play with these keywords."""
+    usual = task_of(env_id).action_modes[0]
+    lacks_skills = usual == "skills" and keywords.get("actions", usual) != usual
+    return ["random", *({} if lacks_skills else _FIXED.get(env_id, {}))]
 
 
 def available(env_id: str) -> list[str]:
     """The names that `load` knows for an environment."""
     task_of(env_id)
-    return [*fixed_names(env_id), *_shipped(env_id)]
+    return [*fixed_names(env_id), *shipped(env_id)]
 
 
-def trained_on(policy: str | os.PathLike[str]) -> tuple[str | None, dict[str, Any]]:
-    """The id and keywords that a run's folder or a policy file was made with; nothing for other names."""
-    path = Path(policy)
+def trained_on(policy: str | os.PathLike[str], env_id: str = "") -> tuple[str | None, dict[str, Any]]:
+    """The id and keywords that a run, a policy file or one shipped for `env_id` was made with; nothing for others."""
+    path = shipped(env_id).get(str(policy), Path(policy))
     if path.suffix == ".zip" or not path.exists():
         return None, {}
     saved = _read(path)
@@ -66,12 +70,12 @@ def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords:
     `keywords` are those of the environment that it will play in. `seed` is for the random policy.
     """
     name, path = str(policy), Path(policy)
-    task_keywords = {key: value for key, value in keywords.items() if key not in ("backend", "threads", "record")}
+    task_keywords = {key: value for key, value in keywords.items() if key not in _NOT_THE_TASKS}
     if name == "random":
         return RandomPolicy(task_of(env_id)(**task_keywords), seed)
     if name in _FIXED.get(env_id, {}):
         return _FIXED[env_id][name](task_of(env_id)(**task_keywords))
-    path = _shipped(env_id).get(name, path)
+    path = shipped(env_id).get(name, path)
     if path.suffix == ".zip" or path.with_name(path.name + ".zip").is_file():
         return _load_sb3(path if path.suffix == ".zip" else path.with_name(path.name + ".zip"))
     if path.exists():

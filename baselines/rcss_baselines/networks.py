@@ -12,7 +12,10 @@ KIND, VERSION = "network", 1
 
 
 class NetworkPolicy(Policy):
-    """ReLU layers `w0, b0, w1, ...`. With `log_std` the outputs are a Gaussian's mean, otherwise scores."""
+    """ReLU layers `w0, b0, w1, ...`, whose outputs are the scores of the actions, or of each of `parts` choices.
+
+    With `log_std` they are a Gaussian's mean instead, and with `squashed` the action is their tanh.
+    """
 
     def __init__(self, env_id: str, keywords: dict[str, Any], arrays: dict[str, np.ndarray], seed: int = 0) -> None:
         self.env_id, self.keywords, self.arrays = env_id, keywords, arrays
@@ -23,8 +26,10 @@ class NetworkPolicy(Policy):
         inputs = len(self._layers[0][0])
         (outputs,) = self._forward(np.zeros((1, inputs), np.float32))[0].shape
         self.observation_space = gym.spaces.Box(-np.inf, np.inf, (inputs,), np.float32)
-        if "log_std" in arrays:
+        if "log_std" in arrays or "squashed" in arrays:
             self.action_space = gym.spaces.Box(-1, 1, (outputs,), np.float32)
+        elif "parts" in arrays:
+            self.action_space = gym.spaces.MultiDiscrete([outputs // int(arrays["parts"])] * int(arrays["parts"]))
         else:
             self.action_space = gym.spaces.Discrete(outputs)
 
@@ -35,13 +40,16 @@ class NetworkPolicy(Policy):
 
     def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
         outputs = self._forward(observations)
+        if "squashed" in self.arrays:
+            return np.tanh(outputs), None
         if "log_std" in self.arrays:
             if not deterministic:
                 outputs += np.exp(self.arrays["log_std"]) * self._random.standard_normal(outputs.shape, np.float32)
             return outputs.clip(-1, 1), None
         if not deterministic:
             outputs = outputs + self._random.gumbel(size=outputs.shape)
-        return (outputs if masks is None else np.where(masks, outputs, -np.inf)).argmax(axis=1), None
+        scores = outputs if masks is None else np.where(masks, outputs, -np.inf)
+        return scores.reshape(len(scores), *self.action_space.shape or (), -1).argmax(axis=-1), None
 
     def save(self, path: storage.FilePath) -> None:
         storage.save_arrays(path, KIND, VERSION, {"env": self.env_id, "keywords": self.keywords}, self.arrays)

@@ -19,8 +19,9 @@ _PACKAGES = ("rcss-env", "gymnasium", "numba", "numpy", "stable-baselines3", "to
 
 def default_hyperparameters(env_id: str, algorithm: str) -> dict[str, Any]:
     tables = tomllib.loads(resources.files("rcss_baselines").joinpath("hyperparameters.toml").read_text())
-    one_of("algorithm", algorithm, [name for name in tables if "/" not in name])
-    return tables[algorithm] | tables.get(env_id, {}).get(algorithm, {})
+    recipes = tables.get(env_id, {})
+    one_of("algorithm", algorithm, [name for name in tables | recipes if "/" not in name])
+    return tables[algorithm.partition("-")[0]] | recipes.get(algorithm, {})
 
 
 def _versions() -> dict[str, str]:

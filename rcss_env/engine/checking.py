@@ -26,7 +26,7 @@ def check_class(kind: Any) -> None:
     if not isinstance(kind, type) or not issubclass(kind, Task):
         raise TaskError(f"{kind!r} is not a subclass of rcss_env.Task")
     name, outcomes = kind.__name__, getattr(kind, "Outcome", None)
-    if not isinstance(outcomes, enum.EnumType) or [*map(int, outcomes)] != [*range(1, len(outcomes) + 1)]:  # type: ignore[var-annotated]
+    if not isinstance(outcomes, enum.EnumType) or [*map(int, outcomes)] != [*range(1, len(outcomes) + 1)]:
         raise TaskError(f"{name}.Outcome must be an enum.IntEnum numbered 1, 2, ...")
     for hook in _HOOKS:
         found = next(vars(base)[hook] for base in kind.__mro__ if hook in vars(base))
@@ -107,7 +107,7 @@ def _look(task: Task, world: World, memory: Any, index: int) -> float:
     with _in_hook(task, "observe", f"observation_names has {len(out)} names, and each value needs one."):
         task.observe(world, task.settings, memory, index, out)
     if not len(out) or np.isnan(out).any():
-        missing = [task.observation_names[i] for i in np.flatnonzero(np.isnan(out))]
+        missing = [task.observation_names[i] for i in np.flatnonzero(np.isnan(out)).tolist()]
         raise TaskError(f"{type(task).__name__}.observe leaves {missing or 'everything'} unwritten or NaN")
     return float(np.abs(out).max())
 

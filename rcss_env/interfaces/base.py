@@ -64,8 +64,9 @@ class Adapter:
         agents = [LEFT_PICK] if controlled is None else chosen_players(task, controlled)
         engine_keywords["backend"] = open_backend(backend, task, worlds, record)
         self.engine = Engine(task, worlds, agents, restart=restart, **engine_keywords)
+        self.team_size = len(agents)
         self.observation_names, self.skill_names = list(task.observation_names), list(task.skill_names)
-        self._masked = task.action_mode == "skills" and bool(task.skill_names)
+        self.has_masks = task.action_mode == "skills" and bool(task.skill_names)
         # Indexed by an outcome's number, in which -1 is the time limit. Success has a row for each agent.
         self._outcomes, numbers = np.array(task.outcome_names, object), [*range(len(task.outcome_names) - 1), -1]
         left = np.isin(numbers, task.successes)
@@ -87,8 +88,12 @@ class Adapter:
         state, ball, players, params = self.engine.worlds()
         return World(state[0], ball[0], players[0], params)  # type: ignore[index]
 
+    def _flat(self, values: np.ndarray) -> np.ndarray:
+        """From (worlds, players, ...) to one row for each agent of each world."""
+        return values[:, : self.team_size].reshape(-1, *values.shape[2:])
+
     def _masks(self) -> np.ndarray:
-        if not self._masked:
+        if not self.has_masks:
             raise ValueError('only actions="skills" has masks')
         return self.engine.masks[:, : len(self.engine.agents)].copy()
 

@@ -94,7 +94,7 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     def _infos(self) -> dict[str, dict[str, Any]]:
         if self.render_mode == "human":
             self._show()
-        if not self._masked:
+        if not self.has_masks:
             return {name: {} for name in self.possible_agents}
         return self._by_agent({"action_mask": mask} for mask in self.engine.masks[0].astype(np.int8))
 

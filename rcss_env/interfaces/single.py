@@ -27,7 +27,7 @@ class SoccerEnv(Adapter, gym.Env):
         self._over = False
         if self.render_mode == "human":
             self._show()
-        return observation, {"action_mask": self._info_mask()} if self._masked else {}
+        return observation, {"action_mask": self._info_mask()} if self.has_masks else {}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         if self._over:
@@ -35,7 +35,7 @@ class SoccerEnv(Adapter, gym.Env):
         engine, outputs = self.engine, self._outputs
         engine.step(engine.format.rows(action, ()), outputs)
         outcome = outputs[2].item()
-        info: dict[str, Any] = {"action_mask": self._info_mask()} if self._masked else {}
+        info: dict[str, Any] = {"action_mask": self._info_mask()} if self.has_masks else {}
         if outcome:
             self._over = True
             info.update(outcome=self._outcomes[outcome], is_success=bool(self._successes[0, outcome]))

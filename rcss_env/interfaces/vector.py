@@ -21,8 +21,10 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
     """A world whose episode has ended starts the next in the following step, and ignores that action.
 
     With `autoreset_mode="Disabled"` it waits, at no cost, until a `reset` names it in its `reset_mask`.
+    With `controlled=`, each of those players in each world has a row, and `num_envs` becomes the number of rows.
     """
 
+    _takes_teams = True
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
@@ -35,7 +37,7 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         mode = one_of("autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _RESTARTS)
         self._open(task, num_envs, keywords, _RESTARTS[mode])
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode(mode)}
-        self.num_envs = self.engine.size
+        self.num_envs = self.engine.size * self.team_size
         self.single_observation_space = self.task.observation_space()
         self.single_action_space = self.engine.format.space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -47,35 +49,39 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         mask = options.pop("reset_mask", None)
         if mask is not None and (np.shape(mask) != (self.num_envs,) or np.asarray(mask).dtype != bool):
             raise ValueError(f"reset_mask must be {self.num_envs} booleans")
-        observations = self.engine.reset(seed, options, None if mask is None else np.asarray(mask))
+        worlds: Any = None if mask is None else np.reshape(mask, (-1, self.team_size)).any(axis=1)
+        observations = self.engine.reset(seed, options, worlds)
         if isinstance(seed, int):
             super().reset(seed=seed)
-        return observations[:, 0], self._info()
+        return self._flat(observations), self._info()
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         engine = self.engine
         outputs = observations, rewards, outcomes = engine.new_outputs()
         engine.step(engine.format.rows(actions, (self.num_envs,)), outputs)
+        team = self.team_size
+        if team > 1:
+            outcomes = outcomes.repeat(team)
         info, over = self._info(), outcomes != 0
         ended = over.nonzero()[0]
         if len(ended):
             codes = outcomes[ended].astype(int)
             names, success = np.zeros(self.num_envs, self._outcomes.dtype), np.zeros(self.num_envs, bool)
-            names[ended], success[ended] = self._outcomes[codes], self._successes[0][codes]
+            names[ended], success[ended] = self._outcomes[codes], self._successes[ended % team, codes]
             info.update(outcome=names, _outcome=over, is_success=success, _is_success=over.copy())
             for name, values in engine.summary(slice(None)).items():
-                info[name], info[f"_{name}"] = values * over, over.copy()
-        return observations[:, 0], rewards[:, 0], outcomes > 0, outcomes < 0, info
+                info[name], info[f"_{name}"] = values.repeat(team) * over, over.copy()
+        return self._flat(observations), self._flat(rewards), outcomes > 0, outcomes < 0, info
 
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":
             self._show()
-        if not self._masked:
+        if not self.has_masks:
             return {}
         return {"action_mask": self.action_masks().view(np.int8), "_action_mask": np.ones(self.num_envs, bool)}
 
     def action_masks(self) -> np.ndarray:
-        return self._masks()[:, 0]
+        return self._flat(self._masks())
 
     @property
     def world(self) -> World:
@@ -90,10 +96,10 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         return self.engine.snapshot()
 
     def set_state(self, state: Snapshot) -> np.ndarray:
-        return self.engine.restore(state)[:, 0]
+        return self._flat(self.engine.restore(state))
 
     def render(self) -> Any:
-        return tuple(map(self._frame, range(self.num_envs))) if self.render_mode == "rgb_array" else None
+        return tuple(map(self._frame, range(self.engine.size))) if self.render_mode == "rgb_array" else None
 
     def close_extras(self, **keywords: Any) -> None:
         self._close()

@@ -23,7 +23,8 @@ from rcss_env.team import agent
 from rcss_env.team.spec import ATTACK_FIRST, DEFENCE_FIRST
 from rcss_env.team.survey import clear_mind, survey
 
-Share, Across = Annotated[float, Within(0, 1)], Annotated[float, Within(-1, 1)]
+Share = Annotated[float, Within(0, 1)]
+Across = Annotated[float, Within(-1, 1)]
 # Attackers start in different ones of these cells, of 10.5 m, counted from the ball.
 _CELLS = ((-1, -1), (-1, 1), (1, 1), (1, -1), (0, 2), (0, -2), (-2, -2), (-2, 2), (2, 2), (2, -2))
 _TURNOVER = 2  # cycles

@@ -16,6 +16,7 @@ from scipy.cluster import hierarchy
 from rcss_agents.corners import bayes
 from rcss_agents.corners.advisor import Advisor
 from rcss_agents.corners.selector import Selector
+from rcss_env import storage
 from rcss_env.formations import blocks
 from rcss_env.render.figures import draw_pitch
 
@@ -48,11 +49,10 @@ def remarks(advisor: Advisor, table: list[dict[str, Any]]) -> list[str]:
 
 
 def as_csv(table: list[dict[str, Any]]) -> str:
-    def text(cell: str) -> str:  # a spreadsheet would run a cell that starts like a formula
-        return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
-
     out = io.StringIO()
-    rows = [(text(name), text(row["formation"])) for row in table for name in row["members"]]
+    rows = [
+        (storage.plain_cell(name), storage.plain_cell(row["formation"])) for row in table for name in row["members"]
+    ]
     csv.writer(out, lineterminator="\n").writerows([("team", "formation"), *rows])
     return out.getvalue()
 

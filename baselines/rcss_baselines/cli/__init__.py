@@ -15,6 +15,7 @@ _COMMANDS = {
     "imitate": "Learn a team's dribble from its game logs.",
     "evolve": "Evolve a rule table for the ball holder, or weights that choose player types.",
     "corners": "Learn which corner formation to use against which kind of opponent.",
+    "benchmark": "Play the shipped policies, and your own, on fixed evaluation seeds.",
     "verify": "Check that the embedded simulator plays a server's log as the server did.",
 }
 

@@ -60,18 +60,18 @@ def progress_bar() -> progress.Progress:
     )
 
 
-def _json_safe(value: Any) -> Any:
+def json_safe(value: Any) -> Any:
     if isinstance(value, intervals.Estimate):
         value = value._asdict()
     if isinstance(value, Mapping):
-        return {key: _json_safe(item) for key, item in value.items()}
+        return {key: json_safe(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_json_safe(item) for item in value]
+        return [json_safe(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def print_json(content: Any) -> None:
-    print(json.dumps(_json_safe(content), indent=1, default=str))
+    print(json.dumps(json_safe(content), indent=1, default=str))
 
 
 def print_facts(facts: Mapping[str, Any], indent: str = "") -> None:

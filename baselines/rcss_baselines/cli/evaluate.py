@@ -8,14 +8,15 @@ from rcss_baselines.cli import common
 
 def setting_for(policies: list[str], env: str | None, keywords: list[str] | None) -> tuple[str, dict[str, Any]]:
     """The id and keywords given, filled in from those that the first saved policy was trained with."""
-    saved_env, saved = next((found for found in map(loading.trained_on, policies) if found[0]), (None, {}))
+    origins = (loading.trained_on(policy, env or common.DEFAULT_ENV) for policy in policies)
+    saved_env, saved = next((found for found in origins if found[0]), (None, {}))
     return env or saved_env or common.DEFAULT_ENV, saved | common.assignments(keywords)
 
 
 def evaluate(
     *policies: str,
     env: str | None = None,
-    episodes: int = 2000,
+    episodes: int | None = None,
     seed: int = 0,
     backend: str = "embedded",
     keywords: common.Keywords = None,
@@ -27,10 +28,13 @@ def evaluate(
     ----------
     policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
     env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
+    episodes: By default 2,000, or 100 whole matches.
     backend: embedded or rcssserver.
     """
     env, settings = setting_for(list(policies), env, keywords)
     settings = {"backend": backend} | settings
-    loaded = {name: loading.load(env, name, seed, **settings) for name in policies or loading.fixed_names(env)}
+    loaded = {
+        name: loading.load(env, name, seed, **settings) for name in policies or loading.fixed_names(env, **settings)
+    }
     scores = {name: evaluation.evaluate(policy, env, episodes, seed, **settings) for name, policy in loaded.items()}
     common.print_scores(env, scores, as_json, keywords=settings, seed=seed)

@@ -22,7 +22,7 @@ def train(
     out: Path | None = None,
     resume: Path | None = None,
     init: str | None = None,
-    episodes: int = 2000,
+    episodes: int | None = None,
     keywords: common.Keywords = None,
     hyper: Annotated[list[str] | None, Parameter(negative=())] = None,
     as_json: common.Json = False,
@@ -32,16 +32,17 @@ def train(
     Parameters
     ----------
     env: The environment; rcss/Dribble-v0 by default.
-    algorithm: ppo by default.
+    algorithm: ppo by default; sac, dqn, or the name of a shipped policy, such as ppo-hard, to train it again.
     seed: 0 by default.
     steps: How long to train. With --resume, a new total.
     minutes: Stop after this long, as Ctrl-C does.
     out: The run's folder; runs/NAME-N by default.
     resume: Go on with the run in this folder.
-    init: A policy to start from, such as the folder that `rcss imitate` wrote.
-    episodes: How many episodes to score it on.
+    init: A policy to start from, such as the folder that `rcss imitate` wrote; none overrides a recipe's.
+    episodes: How many episodes to score it on; by default 2,000, or 100 whole matches.
     hyper: A hyperparameter, as in --hyper gamma=0.99.
     """
+    from rcss_baselines.cloning import start_from
     from rcss_baselines.training import Trainer
 
     if resume:
@@ -51,7 +52,9 @@ def train(
     else:
         env, algorithm = env or common.DEFAULT_ENV, algorithm or "ppo"
         hyperparameters = runs.default_hyperparameters(env, algorithm) | common.assignments(hyper)
-        config = runs.RunConfig(env, algorithm, seed or 0, common.assignments(keywords), hyperparameters)
+        settings, start = hyperparameters.pop("keywords", {}), hyperparameters.pop("init", None)
+        init = None if init == "none" else init or start
+        config = runs.RunConfig(env, algorithm, seed or 0, settings | common.assignments(keywords), hyperparameters)
     if steps is not None:
         config.hyperparameters["steps"] = steps
     trainer = Trainer(config)
@@ -59,7 +62,7 @@ def train(
         trainer.resume(resume)
     elif init:
         runs.check_free(out)
-        trainer.imitate(loading.load(config.env, init, **config.keywords))
+        start_from(loading.load(config.env, init, **config.keywords), trainer.model, trainer.env)
     folder = resume or runs.new_folder(out, f"{runs.short_name(config.env)}-{config.algorithm}")
     config.save(folder)
 
@@ -74,7 +77,8 @@ def train(
         bar.update(task, completed=trainer.model.num_timesteps)
 
     policy = trainer.policy()
-    fixed = {name: loading.load(config.env, name, **config.keywords) for name in loading.fixed_names(config.env)}
+    names = loading.fixed_names(config.env, **config.keywords)
+    fixed = {name: loading.load(config.env, name, **config.keywords) for name in names}
     scores = {
         name: evaluation.evaluate(one, config.env, episodes, **config.keywords)
         for name, one in {config.algorithm: policy, **fixed}.items()

@@ -1,0 +1,89 @@
+"""rcss benchmark"""
+
+import itertools
+import time
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from rcss_agents.spreading import spreading
+from rcss_baselines import intervals, leaderboard, loading, plots, runs
+from rcss_baselines.cli import common
+from rcss_env import TASKS, storage
+from rcss_env.atomic import write_atomically
+from rcss_env.render.figures import save_figure
+
+_KIND, _VERSION = "benchmark", 1
+
+
+def benchmark(
+    *policies: str,
+    envs: Annotated[list[str] | None, Parameter(name="--env", negative=())] = None,
+    episodes: int | None = None,
+    seed: int = 0,
+    backend: str = "embedded",
+    beside: Path | None = None,
+    out: Path | None = None,
+    ray: common.Ray = None,
+    keywords: common.Keywords = None,
+    as_json: common.Json = False,
+) -> None:
+    """Play the shipped policies, and your own, on fixed evaluation seeds.
+
+    Parameters
+    ----------
+    policies: Your own: SB3 .zip files, run folders or module:attribute. Only their settings are then played.
+    envs: Which ids; by default all, or those that your policies were trained on.
+    episodes: For each policy; by default 2,000, or 100 whole matches.
+    backend: embedded or rcssserver.
+    beside: The benchmark.json of a run on the real server, to show as a column of benchmark.md.
+    out: The folder for the results; runs/benchmark-N by default.
+    """
+    own = []
+    for policy in policies:
+        env_id, trained = loading.trained_on(policy)
+        if not env_id and len(envs or ()) != 1:
+            raise ValueError(f"{policy} does not say what it was trained on: give one --env")
+        own.append((policy, env_id or (envs or [])[0], trained | common.assignments(keywords)))
+        loading.load(own[-1][1], policy, **own[-1][2])  # so that a wrong one shows at once
+    if keywords and not own:
+        raise ValueError("--set describes your own policies' environment; the shipped ones keep their settings")
+    cases = leaderboard.cases(envs or dict.fromkeys(env_id for _, env_id, _ in own) or TASKS, own)
+    cases = [case for case in cases if not own or set(policies) & set(case.policies)]
+    real = _saved_rows(beside) if beside else []
+    folder, began, parts = runs.new_folder(out, "benchmark"), time.perf_counter(), []
+    with spreading(ray) as spread, common.progress_bar() as bar:
+        task = bar.add_task("settings", total=len(cases))
+        for part in leaderboard.rows(cases, episodes, seed, backend, spread):
+            parts.append(part)
+            bar.advance(task)
+    table = list(itertools.chain(*parts))
+    content = common.json_safe({"seed": seed, "seconds": time.perf_counter() - began, "rows": table})
+    storage.save_json(folder / "benchmark.json", _KIND, _VERSION, content)
+    write_atomically(folder / "benchmark.csv", leaderboard.as_csv(table))
+    write_atomically(folder / "benchmark.md", leaderboard.as_markdown(table, real))
+    save_figure(plots.leaderboard(parts), folder / "benchmark.png")
+    if as_json:
+        common.print_json(content | {"folder": folder})
+    else:
+        for part in parts:
+            title = f"{part[0]['setting']}: {part[0]['episodes']:,} episodes"
+            common.print_table(
+                title, ("policy", "success", "return"), [(row["policy"], *leaderboard.cells(row)) for row in part]
+            )
+        print("Intervals are 95%. * marks a real difference from the first row.")
+    common.note(f"Saved benchmark.json, .csv, .md and .png in {folder}, after {content['seconds']:.0f} s.")
+
+
+def _saved_rows(path: Path) -> list[leaderboard.Row]:
+    content = storage.load_json(path, _KIND, _VERSION)
+    with storage.reading(path, _KIND):
+        return [
+            row
+            | {
+                name: intervals.Estimate(*(float("nan" if end is None else end) for end in row[name].values()))
+                for name in ("success", "return")
+            }
+            for row in content["rows"]
+        ]

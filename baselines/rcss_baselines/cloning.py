@@ -1,0 +1,57 @@
+"""Starting a learner from another policy."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from rcss_baselines import algorithms
+from rcss_baselines.networks import NetworkPolicy
+from rcss_env.engine.actions import COMMANDS, PARAMETERS
+from rcss_env.policy import Predicts
+from rcss_env.sb3 import SoccerVecEnv
+
+_LESSONS, _EXAMPLES, _UPDATES = 8, 30_000, 400
+_NARROW = -2.0  # the log of the spread of exploration: a wider one would undo the start at once
+
+
+def start_from(teacher: Predicts, model: Any, env: SoccerVecEnv) -> None:
+    """Copy a network of the same shape. Otherwise fit the actor to the teacher, in its play and then in ours."""
+    actor, ours = algorithms.actor(model), algorithms.as_arrays(model)
+    theirs = teacher.arrays if isinstance(teacher, NetworkPolicy) else {}
+    if {name: array.shape for name, array in theirs.items()} == {name: array.shape for name, array in ours.items()}:
+        for k, parameter in enumerate(actor.parameters()):
+            parameter.data.copy_(torch.from_numpy(theirs[f"{'wb'[k % 2]}{k // 2}"]))
+    else:
+        _fit(actor, teacher, model, env)
+    if hasattr(model.policy, "log_std"):
+        model.policy.log_std.data.fill_(_NARROW)
+
+
+def _fit(actor: torch.nn.Sequential, teacher: Predicts, model: Any, env: SoccerVecEnv) -> None:
+    optimiser = torch.optim.Adam(actor.parameters(), 3e-3)
+    observations: Any = env.reset()
+    state, starts, seen, taught = None, np.ones(len(observations), bool), [], []
+    for lesson in range(_LESSONS):
+        for _ in range(max(1, _EXAMPLES // len(observations))):
+            actions, state = teacher.predict(observations, state=state, episode_start=starts, deterministic=True)
+            seen.append(observations)
+            taught.append(actions)
+            own = model.predict(observations, deterministic=lesson % 2 == 0)[0] if lesson > 1 else actions
+            observations, _, starts, _ = env.step(own)
+        inputs, goals = torch.from_numpy(np.concatenate(seen)), torch.from_numpy(np.concatenate(taught))
+        for batch in torch.randint(len(inputs), (_UPDATES, 512)):
+            optimiser.zero_grad()
+            _loss(actor(inputs[batch]), goals[batch], env.task.commands).backward()
+            optimiser.step()
+
+
+def _loss(outputs: torch.Tensor, goals: torch.Tensor, commands: int) -> torch.Tensor:
+    if not goals.is_floating_point():  # smoothed, so that the learner still tries the other choices
+        scores = outputs.reshape(goals.numel(), -1)
+        return torch.nn.functional.cross_entropy(scores, goals.ravel(), label_smoothing=0.02)
+    # Of a continuous action, only the chosen command's parameters mean anything.
+    chosen = goals[:, :commands].argmax(dim=1)
+    owners = torch.tensor([COMMANDS.index(name.partition("_")[0]) for name in PARAMETERS[: goals.shape[1] - commands]])
+    misses = (outputs - goals)[:, commands:].abs() * (owners == chosen[:, None])
+    return 0.2 * (outputs - 0.5 * goals)[:, :commands].square().mean() + misses.sum(dim=1).mean()
