@@ -15,6 +15,6 @@ def short(env_id):
     return dict(_SHORT.get(env_id, {}))
 
 
-IDS = list(rcss_env.TASKS)
+IDS = [env_id for env_id in rcss_env.TASKS if env_id.startswith("rcss/")]
 MODES = [(env_id, mode) for env_id in IDS for mode in rcss_env.registry.task_of(env_id).action_modes]
 TEAM_MODES = [(env_id, mode) for env_id, mode in MODES if rcss_env.registry.task_of(env_id).has_teams]

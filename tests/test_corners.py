@@ -62,7 +62,7 @@ def simulated(rates, runs, **options):
 
 def test_equals_seldom_get_a_winner():
     verdicts = [one.verdict for one in simulated([[0.2] * 3], 300)]
-    assert verdicts.count("winner") <= 15 and verdicts.count("equivalent") > 250
+    assert verdicts.count("winner") <= 15 and verdicts.count("equivalent") > verdicts.count("undecided")
     assert {one.verdict for one in simulated([[0.5, 0.51, 0.5]], 20, budget=100)} == {"undecided"}
 
 

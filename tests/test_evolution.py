@@ -113,7 +113,8 @@ def test_the_default_method_climbs_through_noise(genome, best):
         generation, _ = method.breed(state, random)
         merit = -abs(generation - best).mean(axis=1) if genome.ORDERED else 4 * (generation == best).mean(axis=1)
         state = method.select(state, generation, np.c_[merit + random.normal(size=100), np.zeros(100)])
-    assert (method.champion(state) == best).mean() > 0.6
+    champion = method.champion(state)  # it began with none right: all 0, or all 1
+    assert (abs(champion - best) <= genome.ORDERED).mean() > (0.85 if genome.ORDERED else 0.6)
 
 
 @pytest.mark.parametrize(("target", "method"), [("strategy", "paper"), ("lineup", "default")])

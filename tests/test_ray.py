@@ -34,7 +34,7 @@ def kill_a_busy_worker():
                 with open(f"/proc/{pid}/cmdline") as title:
                     if title.read().startswith("ray::_on_one_core"):
                         os.kill(int(pid), signal.SIGKILL)
-                        print("killed a worker")
+                        print("killed a worker", file=sys.__stdout__)
                         return
             except OSError:
                 pass
@@ -78,8 +78,9 @@ def on_a_cluster():
     local = results(HERE)
     with spreading(cluster.address) as spread:
         assert spread.workers == 2
-        for name, result in results(spread).items():
-            print(name, result == local[name])
+        remote = results(spread)
+    for name, result in remote.items():
+        print(name, result == local[name])
     cluster.shutdown()
 
 

@@ -1,8 +1,9 @@
 """The one seam between trainers and a cluster: map a function over jobs, here or on Ray."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +38,8 @@ def spreading(address: str | None) -> Iterator[Spread]:
         return map(ray.get, [remote.remote(shared, job) for job in jobs])
 
     try:
-        yield Spread(on_cluster, max(1, int(ray.cluster_resources().get("CPU", 1))))
+        with redirect_stdout(sys.stderr):  # Ray prints of lost workers, and stdout is for results
+            yield Spread(on_cluster, max(1, int(ray.cluster_resources().get("CPU", 1))))
     finally:
         ray.shutdown()
 
