@@ -42,7 +42,7 @@ class Viewer:
     def frame(
         self,
         world: World,
-        scenery: Iterable[Sequence[float]] = (),
+        scenery: Sequence[Sequence[float]] = (),
         controlled: Iterable[int] = (),
         teams: tuple[str, str] | None = None,
         key: int = 0,
@@ -53,7 +53,9 @@ class Viewer:
         grass = pitch(scale, float(world.params.goal_width))
         window = pygame.Rect((0, 0), SIZE)
         recent = np.mean([spot[1:] for spot in list(trail)[-8:]], axis=0)  # a steadier camera than the ball
-        window.center = round((recent[0] + 4 + HALF_EXTENT[0]) * scale), round((recent[1] + HALF_EXTENT[1]) * scale)
+        boxes = (((x0 + x1) / 2, (y0 + y1) / 2) for x0, y0, x1, y1 in scenery if x0 != x1 and y0 != y1)
+        x, y = next(boxes, (recent[0] + 4, recent[1]))  # play that is kept in a box needs no moving camera
+        window.center = round((x + HALF_EXTENT[0]) * scale), round((y + HALF_EXTENT[1]) * scale)
         window.clamp_ip(grass.get_rect())
         canvas = grass.subsurface(window).copy()
 

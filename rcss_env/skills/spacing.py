@@ -41,7 +41,7 @@ def sort_by_distance(world: World, index: int, order: np.ndarray) -> None:
 
 @compiled
 def _rank(me: w.Player, other: w.Player) -> float:
-    group = 1e9 if other.side != me.side else float(other.number != me.number)
+    group = 1e9 if other.side != me.side else 1.0 * (other.number != me.number)
     return group + (other.x - me.x) ** 2 + (other.y - me.y) ** 2
 
 

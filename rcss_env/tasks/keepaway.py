@@ -46,13 +46,14 @@ class Keepaway(Task):
     successes = (TIME,)
     sparse_rewards = ("time",)
     action_modes = ("skills",)
-    has_teams = follows_ball = True
+    has_teams = True
     right_is_playable = False
 
     def __init__(self, *, keepers: int = 3, takers: int = 2, **keywords: Any) -> None:
         self.left = checked_number("keepers", keepers, 2, w.TEAM_SIZE, whole=True)
         self.right = checked_number("takers", takers, 1, w.TEAM_SIZE, whole=True)
         super().__init__(**keywords)
+        self.follows_ball = self.settings.length <= 36 and self.settings.width <= 25  # as much as a close-up shows
         mates, others = [f"K{k + 2}" for k in range(self.left - 1)], [f"T{k + 1}" for k in range(self.right)]
         self.skill_names = ("hold", *(f"pass_to_{mate}" for mate in mates))
         self.observation_names = (

@@ -13,7 +13,7 @@ from rcss_env.render.figures import draw_pitch
 from rcss_env.sim import world as w
 
 _MARKS = {w.DASH: ("dash", ">", "C0"), w.TURN: ("turn", "s", "C2"), w.KICK: ("kick", "o", "C3")}
-_MOST_RUNS = 400
+_MOST_RUNS, _MOST_CYCLES = 400, 40
 
 
 def runs_figure(found: Found) -> Figure:
@@ -57,16 +57,18 @@ def sequence_of(policy: Predicts, seed: int, **keywords: Any) -> np.ndarray:
 
 
 def sequences_figure(sequences: Mapping[str, np.ndarray]) -> Figure:
-    """Each is turned so that it runs from (0, 0) to the right."""
+    """Each is turned so that it runs from (0, 0) to the right, and cut short where single commands would blur."""
     figure = Figure((11, 2.2 * len(sequences) + 0.4), layout="constrained")
-    for axes, (name, rows) in zip(figure.subplots(len(sequences), sharex=True), sequences.items(), strict=True):
+    for axes, (name, whole) in zip(figure.subplots(len(sequences), sharex=True), sequences.items(), strict=True):
+        rows = whole[:_MOST_CYCLES]
         player, ball = rows[:, 1] + 1j * rows[:, 2], rows[:, 3] + 1j * rows[:, 4]
         player, ball = ((spots - ball[0]) * np.exp(-1j * np.angle(ball[-1] - ball[0])) for spots in (player, ball))
         axes.plot(ball.real, ball.imag, ".-", color="grey", linewidth=0.7, markersize=3, label="ball")
         for kind, (label, marker, colour) in _MARKS.items():
             spots = player[rows[:, 0] == kind]
             axes.plot(spots.real, spots.imag, marker, color=colour, markersize=5, label=label)
-        axes.set(title=f"{name}: {len(rows)} cycles", ylabel="metres", ylim=(2.5, -2.5))
+        stray = max(2.5, 1.1 * np.abs([player.imag, ball.imag]).max())
+        axes.set(title=f"{name}: {len(rows)} of {len(whole)} cycles", ylabel="metres", ylim=(stray, -stray))
     axes.set_xlabel("metres")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
     return figure
