@@ -63,6 +63,7 @@ def test_librcsc_reads_a_recording(recorded, librcsc_tools):
     [
         gzip.compress,
         lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: text.replace(b"\n", b"\r"),
         lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b" \n\n"),
     ],
 )

@@ -69,7 +69,7 @@ def _column(first: int, number: bytes) -> int:
 
 def read_commands(content: bytes, game: Game) -> np.ndarray:
     """The commands that act after each of the game's frames, in the order that the server took them."""
-    content = _QUOTED.sub(b"", content)  # what players say may look like anything
+    content = _QUOTED.sub(b"", content.replace(b"\r", b"\n"))  # what players say may look like anything
     # The team that connects first plays on the left.
     joined = list(dict.fromkeys(re.findall(rb"_\d+: \(init +([^\s()]+)", content)))
     names = [name.encode() for name in game.teams] if any(game.teams) else joined
