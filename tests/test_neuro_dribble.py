@@ -12,10 +12,7 @@ from rcss_agents import NeuroDribblePolicy
 from rcss_agents.neuro_dribble import learning
 from rcss_agents.neuro_dribble.examples import from_play, mirrored
 from rcss_agents.neuro_dribble.finding import find_dribbles
-from rcss_baselines.cloning import start_from
 from rcss_baselines.matches import play_matches
-from rcss_baselines.runs import RunConfig, default_hyperparameters
-from rcss_baselines.training import Trainer
 from rcss_env.sb3 import make_vec_env
 from rcss_env.sim import world as w
 from rcss_env.skills.imitated import INPUTS
@@ -90,10 +87,11 @@ def test_it_can_dribble_for_a_team(pupil):
     assert (with_it["possession"] != without["possession"]).any() and with_it["goals"][:, 0].sum() > 0
 
 
-def test_ppo_can_start_from_it(pupil):
-    trainer = Trainer(RunConfig(ID, "ppo", 0, EMPTY, default_hyperparameters(ID, "ppo")))
-    start_from(pupil, trainer.model, trainer.env)
-    assert rcss_baselines.evaluate(trainer.policy(), ID, 200, **EMPTY).success.low > 0.7
+def test_ppo_can_start_from_it_and_does_not_undo_it(pupil, rcss):
+    pupil.save("pupil.npz")
+    empty = "--set", "opponents=0", "--set", "distance=20"
+    report = json.loads(rcss("train", "--init", "pupil.npz", "--steps", 130_000, "--episodes", 200, *empty, "--json"))
+    assert report["scores"]["ppo"]["success"]["low"] > 0.7
 
 
 def test_it_learns_helios_bases_dribble_from_logs(data, rcss):

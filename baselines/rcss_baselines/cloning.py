@@ -12,6 +12,7 @@ from rcss_env.policy import Predicts
 from rcss_env.sb3 import SoccerVecEnv
 
 _LESSONS, _EXAMPLES, _UPDATES = 8, 30_000, 400
+_CRITICS_ROLLOUTS, _CRITICS_RATE = 8, 3e-3
 _NARROW = -2.0  # the log of the spread of exploration: a wider one would undo the start at once
 
 
@@ -26,6 +27,20 @@ def start_from(teacher: Predicts, model: Any, env: SoccerVecEnv) -> None:
         _fit(actor, teacher, model, env)
     if hasattr(model.policy, "log_std"):
         model.policy.log_std.data.fill_(_NARROW)
+    if hasattr(model.policy, "value_net"):
+        _teach_the_critic(model)
+
+
+def _teach_the_critic(model: Any) -> None:
+    """With the actor held still. The first advice of a critic that knows nothing would ruin it."""
+    net = model.policy
+    net.requires_grad_(False)
+    for part in (net.mlp_extractor.value_net, net.value_net):
+        part.requires_grad_(True)
+    schedule, model.lr_schedule = model.lr_schedule, lambda _: _CRITICS_RATE
+    model.learn(_CRITICS_ROLLOUTS * model.n_steps * model.n_envs)
+    net.requires_grad_(True)
+    model.lr_schedule, model.num_timesteps = schedule, 0
 
 
 def _fit(actor: torch.nn.Sequential, teacher: Predicts, model: Any, env: SoccerVecEnv) -> None:

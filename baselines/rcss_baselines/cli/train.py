@@ -51,9 +51,12 @@ def train(
         config = runs.RunConfig.load(resume)
     else:
         env, algorithm = env or common.DEFAULT_ENV, algorithm or "ppo"
-        hyperparameters = runs.default_hyperparameters(env, algorithm) | common.assignments(hyper)
+        hyperparameters = runs.default_hyperparameters(env, algorithm)
         settings, start = hyperparameters.pop("keywords", {}), hyperparameters.pop("init", None)
+        if init not in (None, "none") and not start:  # steps sized for learning from nothing would undo it
+            hyperparameters["learning_rate"] /= 10
         init = None if init == "none" else init or start
+        hyperparameters |= common.assignments(hyper)
         config = runs.RunConfig(env, algorithm, seed or 0, settings | common.assignments(keywords), hyperparameters)
     if steps is not None:
         config.hyperparameters["steps"] = steps
