@@ -48,7 +48,10 @@ def _note_touches(world: World, mind: Mind) -> None:
     for i in range(len(world.players)):
         player = world.players[i]
         if w.played_ball(player):
-            kicker, kickers = i, kickers + 1
+            # A tussle goes to the team whose way the ball now rolls, so that neither end is favoured.
+            if kicker == NOBODY or player.side == world.players[kicker].side or world.ball.vx * player.side > 0.0:
+                kicker = i
+            kickers += 1
         elif player.status & w.HIT_BALL and i != mind.taker:
             mind.taker, mind.offside = NOBODY, 0
     mind.kicked = kickers > 0
