@@ -148,3 +148,10 @@ def test_after_sigkill_a_resumed_run_is_the_unbroken_one(rcss):
 def test_wrong_settings_are_refused_at_once():
     with pytest.raises(ValueError, match="unknown team 'best'"):
         Evolution(Settings(opponents=["best"]))
+
+
+def test_the_2007_preset_can_be_typed_on_the_command_line(rcss):
+    short = "--set", "half_time=5", "--population", 4, "--generations", 1, "--fresh", 2
+    rcss("evolve", "lineup", "--set", "preset=2007", *short, "--out", "old")
+    chosen, _ = RankWeightedLineup.load("old/policy.json").predict(np.arange(63, dtype=np.float32))
+    assert np.bincount(chosen).max() == 3

@@ -45,9 +45,9 @@ class Lineup(Match):
     action_modes = ("skills",)
     skill_names = ()
 
-    def __init__(self, *, preset: str = "today", player_types: int | None = None, **keywords: Any) -> None:
+    def __init__(self, *, preset: str | int = "today", player_types: int | None = None, **keywords: Any) -> None:
         """`player_types` is the size of the pool here, as in player.conf."""
-        self._pool = PRESETS[one_of("preset", preset, PRESETS)] | (
+        self._pool = PRESETS[one_of("preset", str(preset), PRESETS)] | (
             {} if player_types is None else {"player_types": player_types}
         )
         super().__init__(left=TEAM_SIZE, right=TEAM_SIZE, **keywords)

@@ -80,4 +80,4 @@ class RankWeightedLineup(Genome):
 
 def _most(keywords: dict[str, Any]) -> int:
     conf = read_conf(keywords["player_conf"]) if "player_conf" in keywords else {}
-    return int((conf | PRESETS[keywords.get("preset", "today")] | keywords).get("pt_max", 1))
+    return int((conf | PRESETS[str(keywords.get("preset", "today"))] | keywords).get("pt_max", 1))
