@@ -12,18 +12,15 @@ from stable_baselines3.common.vec_env import VecEnv
 from rcss_env.engine.engine import Snapshot
 from rcss_env.engine.loop import SAME_STEP
 from rcss_env.engine.task import Task
-from rcss_env.interfaces.base import METADATA, Adapter
+from rcss_env.interfaces.base import METADATA, BatchAdapter
 from rcss_env.registry import task_of
-from rcss_env.sim.world import World
 
 
-class SoccerVecEnv(Adapter, VecEnv):
+class SoccerVecEnv(BatchAdapter, VecEnv):
     """Restarts a world in the step that ends its episode, and reports `episode` as SB3's Monitor does.
 
     With `controlled=`, each of those players in each world is one of SB3's envs, so they share a policy.
     """
-
-    _takes_teams = True
 
     def __init__(self, task: str | type[Task], n_envs: int, **keywords: Any) -> None:
         self._open(task, n_envs, keywords, SAME_STEP)
@@ -82,18 +79,6 @@ class SoccerVecEnv(Adapter, VecEnv):
         if self.render_mode == "human":
             self._show()
         return self._flat(observations), rewards.astype(np.float32), outcomes != 0, infos
-
-    def action_masks(self) -> np.ndarray:
-        return self._flat(self._masks())
-
-    @property
-    def world(self) -> World:
-        """Read-only, named views that follow the batch. A world that has just ended has already restarted."""
-        return self.engine.worlds()
-
-    @property
-    def reward_terms(self) -> dict[str, np.ndarray]:
-        return self.engine.reward_terms()
 
     def get_state(self) -> tuple[Snapshot, np.ndarray, np.ndarray]:
         return self.engine.snapshot(), self._returns.copy(), self._lengths.copy()

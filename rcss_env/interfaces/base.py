@@ -88,10 +88,6 @@ class Adapter:
         state, ball, players, params = self.engine.worlds()
         return World(state[0], ball[0], players[0], params)  # type: ignore[index]
 
-    def _flat(self, values: np.ndarray) -> np.ndarray:
-        """From (worlds, players, ...) to one row for each agent of each world."""
-        return values[:, : self.team_size].reshape(-1, *values.shape[2:])
-
     def _masks(self) -> np.ndarray:
         if not self.has_masks:
             raise ValueError('only actions="skills" has masks')
@@ -121,3 +117,28 @@ class Adapter:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_viewer"}
+
+
+class BatchAdapter(Adapter):
+    """What Gymnasium's batch and SB3's share."""
+
+    _takes_teams = True
+
+    def _flat(self, values: np.ndarray) -> np.ndarray:
+        """From (worlds, players, ...) to one row for each agent of each world."""
+        return values[:, : self.team_size].reshape(-1, *values.shape[2:])
+
+    def action_masks(self) -> np.ndarray:
+        return self._flat(self._masks())
+
+    @property
+    def world(self) -> World:
+        """Read-only, named views that follow the batch: `world.ball.x` has one value a world.
+
+        Under SB3, a world that has just ended has already restarted.
+        """
+        return self.engine.worlds()
+
+    @property
+    def reward_terms(self) -> dict[str, np.ndarray]:
+        return self.engine.reward_terms()

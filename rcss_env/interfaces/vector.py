@@ -11,20 +11,18 @@ from rcss_env.engine.engine import Snapshot
 from rcss_env.engine.loop import NEVER, NEXT_STEP
 from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
-from rcss_env.interfaces.base import METADATA, Adapter
-from rcss_env.sim.world import World
+from rcss_env.interfaces.base import METADATA, BatchAdapter
 
 _RESTARTS = {"NextStep": NEXT_STEP, "Disabled": NEVER}
 
 
-class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
+class SoccerVectorEnv(BatchAdapter, gym.vector.VectorEnv):
     """A world whose episode has ended starts the next in the following step, and ignores that action.
 
     With `autoreset_mode="Disabled"` it waits, at no cost, until a `reset` names it in its `reset_mask`.
     With `controlled=`, each of those players in each world has a row, and `num_envs` becomes the number of rows.
     """
 
-    _takes_teams = True
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
@@ -79,18 +77,6 @@ class SoccerVectorEnv(Adapter, gym.vector.VectorEnv):
         if not self.has_masks:
             return {}
         return {"action_mask": self.action_masks().view(np.int8), "_action_mask": np.ones(self.num_envs, bool)}
-
-    def action_masks(self) -> np.ndarray:
-        return self._flat(self._masks())
-
-    @property
-    def world(self) -> World:
-        """Read-only, named views that follow the batch: `world.ball.x` has one value a world."""
-        return self.engine.worlds()
-
-    @property
-    def reward_terms(self) -> dict[str, np.ndarray]:
-        return self.engine.reward_terms()
 
     def get_state(self) -> Snapshot:
         return self.engine.snapshot()
