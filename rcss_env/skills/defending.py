@@ -44,6 +44,14 @@ def win_ball(world: World, player: Player, cycles: int, x: float, y: float, powe
 
 
 @compiled
+def close_down(world: World, player: Player, power: float) -> None:
+    """Go for a ball that an opponent holds. Its velocity says nothing, for he will tap it again."""
+    ball, reach = world.ball, w.kick_range(world, player)
+    if not go_to(player, ball.x, ball.y, power, reach):
+        step_to(world, player, ball.x, ball.y, power)
+
+
+@compiled
 def block_point(world: World, player: Player, x: float, y: float, head_start: float) -> tuple[float, float, float]:
     """Where he cuts off a dribbler who sets out for goal from (x, y) in `head_start` cycles; and how far on."""
     way_x, way_y = scaled_to(

@@ -13,6 +13,7 @@ from rcss_env.sim.chance import uniform
 from rcss_env.sim.collisions import collide
 from rcss_env.sim.geometry import heading, norm, scaled_to
 from rcss_env.sim.world import World
+from rcss_env.skills.defending import close_down
 from rcss_env.skills.dribbling import hold
 from rcss_env.skills.kicking import kick_at
 from rcss_env.skills.running import go_to, intercept, look_at
@@ -62,6 +63,9 @@ class Keepaway(Task):
             *(f"{one}_to_centre" for one in mates + others),
             *(f"{mate}_{what}" for what in ("to_nearest_taker", "lane_angle") for mate in mates),
         )
+
+    def preset_settings(self) -> dict[str, Any]:
+        return {"stamina_inc_max": 3500, "stamina_capacity": -1}  # as in the benchmark: nobody tires
 
     def scenery(self, memory: Any) -> list[tuple[float, float, float, float]]:
         x, y = self.settings.length / 2, self.settings.width / 2
@@ -127,6 +131,8 @@ class Keepaway(Task):
                 continue
             if (i == first or i >= keepers) and w.can_kick(world, player):
                 hold(world, player)
+            elif keepers <= i < keepers + 2 and w.can_kick(world, world.players[first]):
+                close_down(world, player, power)
             elif i == first or keepers <= i < keepers + 2:  # two takers chase
                 intercept(world, player, power)
             else:
