@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import gymnasium as gym
+import numba
 import numpy as np
 
 from rcss_env.engine import loop
@@ -24,6 +25,7 @@ from rcss_env.sim.world import World
 
 MOST_BYTES = 8 * 2**30
 _BLOCK_BYTES = 20_000  # fits the first-level cache
+_CACHED_BYTES = 16 * 2**20  # a larger batch stays in no cache
 _WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper thread costs more than it saves
 
 
@@ -81,6 +83,7 @@ class Engine:
             time_limit=task.time_limit,
             step_limit=max_episode_steps or -1,
             block=max(1, _BLOCK_BYTES // self.bytes_per_world),
+            prefetches=self.size * self.bytes_per_world > _CACHED_BYTES and not numba.config.DISABLE_JIT,
             pauses=backend is not None,
             restart=restart,
         )

@@ -16,6 +16,7 @@ from rcss_env.engine.actions import SKILLS, decode
 from rcss_env.engine.task import OBSERVATION_BOUND, PLAYING, TIME, Task
 from rcss_env.engine.threads import HEADER, claim, finish, join, leave
 from rcss_env.jit import Array, Kernel, Record, compiled, inlined
+from rcss_env.jit.intrinsics import prefetch
 from rcss_env.jit.records import packed
 from rcss_env.sim import world as w
 from rcss_env.sim.params import Params
@@ -46,6 +47,7 @@ class Control(Record):
     step_limit: int
     pauses: bool  # whether to stop for the backend
     block: int  # worlds that go through each stage together
+    prefetches: bool  # whether to ask for the next block's memory meanwhile
     restart: int
     agents: Annotated[np.ndarray, Array(int, 2 * w.TEAM_SIZE)]
 
@@ -210,7 +212,7 @@ def loop_for(task: type[Task]) -> Kernel:
                         slot.episode.phase = take_actions(
                             World(slot.state, slot.ball, players[i], params), slot, config, actions[i]
                         )
-                playing = True
+                playing, fetching = True, control.prefetches
                 while playing:
                     playing = False
                     for i in block:
@@ -221,6 +223,9 @@ def loop_for(task: type[Task]) -> Kernel:
                     for i in range(0) if control.pauses else block:
                         slot = slots[i]
                         if slot.episode.phase == CYCLE:
+                            if fetching:
+                                prefetch(slots, i + control.block)
+                                prefetch(players, i + control.block)
                             cycle(World(slot.state, slot.ball, players[i], params))
                             slot.episode.phase = JUDGE
                     for i in block:
@@ -231,6 +236,7 @@ def loop_for(task: type[Task]) -> Kernel:
                             )
                             outcomes[i] = slot.episode.outcome
                             playing |= slot.episode.phase == PLAY
+                    fetching = False
                 for i in block:
                     slot = slots[i]
                     world, episode = World(slot.state, slot.ball, players[i], params), slot.episode

@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 from rcss_env.jit import compiled
-from rcss_env.jit.atomics import fetch_add, peek
+from rcss_env.jit.intrinsics import fetch_add, peek
 
 # The board. GO opens it, NEXT says that another follows, and one claim for each chunk ends it.
 THREADS, GO, DONE, NEXT, HEADER = range(5)

@@ -23,7 +23,7 @@ def in_penalty_area(world: World, side: int, x: float, y: float) -> bool:
     return p.PENALTY_LINE - size <= depth <= p.HALF_LENGTH + size and abs(y) <= p.PENALTY_HALF_WIDTH + size
 
 
-@compiled
+@shared
 def nearest_edge(x: float, y: float, left: float, right: float, half_height: float) -> tuple[float, float]:
     """The server's idea of the nearest point on a box's outline."""
     if min(abs(x - left), abs(x - right)) < abs(abs(y) - half_height):

@@ -17,18 +17,24 @@ def _overlap(a: Body, b: Body, distance: float) -> bool:
 
 
 @inlined
-def collide(world: World) -> None:
-    # Most cycles have no contact, and this pass writes nothing.
-    players, largest, touching = world.players, 0.0, False
+def _may_touch(world: World) -> bool:
+    # The early returns also keep the compiler from gathering positions into vectors, which is slower.
+    players, largest = world.players, 0.0
     for i in range(len(players)):
         player = players[i]
         size = player.type.player_size
-        touching |= _overlap(player, world.ball, size + world.params.ball_size)
+        if _overlap(player, world.ball, size + world.params.ball_size):
+            return True
         for j in range(i):
-            if abs(player.y - players[j].y) < size + largest:
-                touching |= _overlap(player, players[j], size + largest)
+            if abs(player.x - players[j].x) < size + largest and _overlap(player, players[j], size + largest):
+                return True
         largest = max(largest, size)
-    if touching:
+    return False
+
+
+@inlined
+def collide(world: World) -> None:
+    if _may_touch(world):
         _separate(world)
 
 

@@ -72,7 +72,9 @@ def chance_of(gap: float) -> float:
 @inlined
 def cycles_to_roll(world: World, distance: float, speed: float) -> int:
     """LONGEST + 1 if the ball takes longer, or stops short."""
-    needed, cycles = np.float32(distance / max(speed, 1e-6)), 1
-    for cycle in range(LONGEST):
-        cycles += world.params.ball_roll[cycle] < needed
-    return cycles
+    needed, roll, short = np.float32(distance / max(speed, 1e-6)), world.params.ball_roll, 0
+    for stride in (8, 1):  # two rounds of comparisons that do not wait for each other
+        start = short
+        for k in range(4 if stride == 8 else 7):
+            short += stride * (roll[start + stride * (k + 1) - 1] < needed)
+    return 1 + min(short, LONGEST)

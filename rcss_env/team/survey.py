@@ -20,7 +20,7 @@ CORNER_CYCLES = 60
 @compiled
 def clear_mind(mind: Mind, playbook: Playbook) -> None:
     mind.mode = mind.clock = mind.stalled = mind.offside = mind.offside_now = mind.corner_clock = mind.shot_side = 0
-    mind.toucher = mind.kicker = mind.taker = mind.dribbler = NOBODY
+    mind.toucher = mind.kicker = mind.taker = mind.dribbler = mind.first[0] = mind.first[1] = NOBODY
     mind.attackers = w.LEFT
     for team in range(2):
         mind.lines[team], mind.triangles[team] = playbook.tactics[team].lines, 0
@@ -122,17 +122,21 @@ def _note_offside(world: World, mind: Mind) -> None:
 def _race(world: World, mind: Mind) -> None:
     ball = world.ball
     kicking_side = 0 if mind.toucher == NOBODY else world.players[mind.toucher].side
+    favourites = mind.first[0], mind.first[1]
     mind.first[0] = mind.first[1] = NOBODY
     best_left = best_right = float(NEVER)
     speed = norm(ball.vx, ball.vy)
-    for i in range(len(world.players)):
+    for turn in range(-2, len(world.players)):  # the last cycle's winners first, whose times rule out most others
+        i = favourites[turn] if turn < 0 else turn
+        if i == NOBODY or (turn >= 0 and i in favourites):
+            continue
         player = world.players[i]
         distance, best = norm(ball.x - player.x, ball.y - player.y), best_left if player.side == w.LEFT else best_right
         # Most players cannot be first even if the ball runs straight at them, and get only that bound.
         cycles, x, y = min(HORIZON, int(distance / (speed + player.type.player_speed_max))), ball.x, ball.y
         if distance <= w.kick_range(world, player) and not w.is_frozen(player):
             cycles = 0
-        elif cycles <= best + 2.0:
+        elif cycles <= best + 2.0 or player.status & w.GOALIE:
             pace = top_speed(player, world.params.max_dash_power if player.stamina > 500.0 else 50.0)
             cycles, x, y = meet_ball(world, player, pace, reach(world, player) - 0.12, ball.vx, ball.vy)
         mind.cycles[i], mind.meet_x[i], mind.meet_y[i] = cycles, x, y
