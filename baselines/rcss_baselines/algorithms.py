@@ -17,6 +17,8 @@ _NEEDS = {"sac": gym.spaces.Box, "dqn": gym.spaces.Discrete}
 def build(algorithm: str, env: SoccerVecEnv, seed: int, options: dict[str, Any]) -> Any:
     if not isinstance(env.action_space, _NEEDS.get(algorithm, gym.Space)):
         raise ValueError(f"{algorithm} needs {_NEEDS[algorithm].__name__} actions, and this has {env.action_space}")
+    # Checking every distribution's arguments takes a tenth of training; saving refuses weights that hold NaN.
+    torch.distributions.Distribution.set_default_validate_args(False)
     network = {"net_arch": options.pop("net_arch"), "activation_fn": torch.nn.ReLU}
     spread, rate = options.pop("log_std_init", None), options.pop("learning_rate")
     kind: Any = {"ppo": MaskablePPO if env.has_masks else PPO, "sac": SAC, "dqn": DQN}[algorithm]

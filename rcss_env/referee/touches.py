@@ -46,11 +46,10 @@ def witness(world: World, index: int, event: int, force: float) -> None:
 def offside_line(world: World, side: int) -> float:
     """How far up the pitch the players of `side` may stand, measured in their direction of attack."""
     last = second_last = 0.0
-    for i in range(len(world.players)):
-        other = world.players[i]
-        if other.side != side and w.is_on_pitch(other):
-            second_last = max(second_last, min(last, other.x * side))
-            last = max(last, other.x * side)
+    first, stop = w.team_range(world, -side)
+    for other in world.players[first:stop]:
+        depth = other.x * side * w.is_on_pitch(other)
+        second_last, last = max(second_last, min(last, depth)), max(last, depth)
     return max(second_last, world.ball.x * side)
 
 

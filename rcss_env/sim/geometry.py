@@ -52,8 +52,10 @@ def heading(x: float, y: float) -> float:
     a = (low - far * high) / (high + far * low + 1e-300)
     b = a * a
     c = b * b
-    series = (1 - b * (1 / 3)) + c * ((1 / 5 - b * (1 / 7)) + c * ((1 / 9 - b * (1 / 11)) + c * (
-        (1 / 13 - b * (1 / 15)) + c * ((1 / 17 - b * (1 / 19)) + c * (1 / 21)))))  # fmt: skip
+    d = c * c
+    series = ((1 - b * (1 / 3)) + c * (1 / 5 - b * (1 / 7))) + d * (
+        ((1 / 9 - b * (1 / 11)) + c * (1 / 13 - b * (1 / 15))) + d * ((1 / 17 - b * (1 / 19)) + c * (1 / 21))
+    )
     angle = 45.0 * far + a * series * (1 / RADIANS)
     angle = 45.0 - math.copysign(45.0 - angle, abs(x) - abs(y))
     return math.copysign(90.0 - math.copysign(90.0 - angle, x + 0.0), y)

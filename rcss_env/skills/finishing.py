@@ -4,7 +4,7 @@ import numpy as np
 
 from rcss_env.jit import compiled
 from rcss_env.sim import modes
-from rcss_env.sim.geometry import clip, heading, norm, scaled_to, unit_vector
+from rcss_env.sim.geometry import clip, norm, scaled_to, unit_vector
 from rcss_env.sim.params import HALF_LENGTH
 from rcss_env.sim.world import Player, World
 from rcss_env.skills import plans
@@ -21,6 +21,9 @@ _DRIBBLES = (
     *((plans.DRIBBLE_SHORT, 2, angle) for angle in (0, -30, 30, -60, 60)),
     *((plans.DRIBBLE_AWAY, 3, angle) for angle in (-90, 90, -130, 130, 180)),
 )
+_DRIBBLE_KINDS = np.array(_DRIBBLES)[:, :2].copy()
+_DRIBBLE_WAYS = np.array([unit_vector(angle) for *_, angle in _DRIBBLES])
+_CLEARANCE_WAYS = np.array([unit_vector(angle) for angle in (0, 25, -25, 50, -50, 80, -80, -110)])  # outwards
 
 
 @compiled
@@ -28,9 +31,16 @@ def plan_dribbles(world: World, player: Player, patience: float, out: np.ndarray
     """`patience` falls from 1 while he gets nowhere. `each` is as for `plan_passes`."""
     ball, side = world.ball, player.side
     # Straight up the pitch, until the goal is near.
-    course = heading(side * (HALF_LENGTH - 3.0) - ball.x, -ball.y * clip((ball.x * side - 15.0) / 20.0, 0.0, 1.0))
-    for choice, dashes, angle in _DRIBBLES:
-        unit_x, unit_y = unit_vector(course + angle)
+    inward = clip((ball.x * side - 15.0) / 20.0, 0.0, 1.0)
+    way_x, way_y = scaled_to(side * (HALF_LENGTH - 3.0) - ball.x, -ball.y * inward, 1.0)
+    for k in range(len(_DRIBBLE_WAYS)):
+        choice, dashes, ahead, right = (
+            _DRIBBLE_KINDS[k, 0],
+            _DRIBBLE_KINDS[k, 1],
+            _DRIBBLE_WAYS[k, 0],
+            _DRIBBLE_WAYS[k, 1],
+        )
+        unit_x, unit_y = ahead * way_x - right * way_y, ahead * way_y + right * way_x
         delay = 2.2  # cycles, to stop the ball and turn
         if is_facing(player, unit_x, unit_y):
             unit_x, unit_y, delay = player.facing_x, player.facing_y, 0.0
@@ -70,9 +80,8 @@ def plan_clearance(world: World, player: Player, rate: float, plan: Plan) -> Non
     outward = 1.0 if ball.y > 0.0 else -1.0
     if plan.score > _CLEARED_TO_US * worth(world, side, ball.x + 24.0 * side, 0.0):
         return
-    for angle in (0.0, 25.0, -25.0, 50.0, -50.0, 80.0, -80.0, -110.0):
-        forward, across = unit_vector(angle)
-        unit_x, unit_y = side * forward, outward * across
+    for k in range(len(_CLEARANCE_WAYS)):
+        unit_x, unit_y = side * _CLEARANCE_WAYS[k, 0], outward * _CLEARANCE_WAYS[k, 1]
         speed, _ = launch(world, rate, unit_x, unit_y, world.params.ball_speed_max, True)
         # It gives the ball away, but further up, and only the first cycles are a danger.
         x, y = ball.x + 8.0 * speed * unit_x, ball.y + 8.0 * speed * unit_y

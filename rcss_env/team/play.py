@@ -38,22 +38,30 @@ def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
                 continue
             if not (defends and tactics.marks):
                 mind.marked[i] = NOBODY
-            if w.is_frozen(player):
-                player.command.kind = w.WAIT
-            elif player.command.kind == MARK:
-                _mark_nearest(world, tactics, player)
-            elif player.command.kind == TAKE_POSITION:
+            if not _do_duty(world, mind, tactics, i, kind, chaser):
                 _take_position(world, mind, tactics, i)
-            elif kind == modes.GOAL:
-                _go_home(player)
-            elif i == chaser and kind != modes.PLAY_ON:
-                _take_restart(world, mind, tactics, i)
-            elif player.status & w.GOALIE:
-                _keep_goal(world, mind, tactics, i)
-            elif kind == modes.PLAY_ON and (i == chaser or mind.cycles[i] <= 2 or i == mind.first[team_of(side)]):
-                _go_for_ball(world, mind, tactics, i, chaser)
-            else:
-                _take_position(world, mind, tactics, i)
+
+
+@inlined
+def _do_duty(world: World, mind: Mind, tactics: Tactics, index: int, kind: int, chaser: int) -> bool:
+    """Return False if the player has none, and is free to take his position."""
+    player = world.players[index]
+    if w.is_frozen(player):
+        player.command.kind = w.WAIT
+    elif player.command.kind == MARK:
+        _mark_nearest(world, tactics, player)
+    elif player.command.kind == TAKE_POSITION:
+        return False
+    elif kind == modes.GOAL:
+        _go_home(player)
+    elif index == chaser and kind != modes.PLAY_ON:
+        _take_restart(world, mind, tactics, index)
+    elif player.status & w.GOALIE:
+        _keep_goal(world, mind, tactics, index)
+    else:
+        near = index == chaser or mind.cycles[index] <= 2 or index == mind.first[team_of(player.side)]
+        return near and kind == modes.PLAY_ON and _go_for_ball(world, mind, tactics, index, chaser)
+    return True
 
 
 @compiled
@@ -113,34 +121,34 @@ def tackle_upfield(world: World, player: Player, least_chance: float) -> bool:
 
 
 @compiled
-def _go_for_ball(world: World, mind: Mind, tactics: Tactics, index: int, chaser: int) -> None:
+def _go_for_ball(world: World, mind: Mind, tactics: Tactics, index: int, chaser: int) -> bool:
     player = world.players[index]
     side, cycles, power = player.side, mind.cycles[index], sprint(world, tactics, player)
     first, theirs = mind.first[team_of(side)], mind.first[team_of(-side)]
     their_cycles = 1000 if theirs == NOBODY else mind.cycles[theirs]
     if index == first and cycles == 0:
         _use_ball(world, mind, tactics, index)
-        return
+        return True
     threatened = their_cycles < mind.cycles[first] or (mind.shot_side == -side and is_going_out(mind, first))
     if threatened and tackle_upfield(world, player, 0.6 if world.ball.x * side < -PENALTY_LINE else 0.8):
-        return
+        return True
     if index == first and (cycles <= their_cycles + 1 or cycles <= 2):
         theirs_to_lose = mind.toucher != NOBODY and world.players[mind.toucher].side != side and mind.shot_side == 0
         if not (is_going_out(mind, index) and theirs_to_lose):
             defending.win_ball(world, player, cycles, mind.meet_x[index], mind.meet_y[index], power)
-            return
+            return True
     elif index == chaser and theirs != NOBODY:
         x, y, _ = defending.block_point(world, player, mind.meet_x[theirs], mind.meet_y[theirs], float(their_cycles))
         if not go_to(player, clip(x, -HALF_LENGTH, HALF_LENGTH), clip(y, -HALF_WIDTH, HALF_WIDTH), power, 0.5):
             look_at(player, world.ball.x, world.ball.y)
-        return
+        return True
     elif index == first and cycles <= 6:  # he chases from behind while a team-mate blocks
         defending.win_ball(world, player, cycles, mind.meet_x[index], mind.meet_y[index], power)
-        return
-    _take_position(world, mind, tactics, index)
+        return True
+    return False
 
 
-@shared
+@inlined
 def _take_position(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
     player, ball, params = world.players[index], world.ball, world.params
     side, attacks = player.side, player.side == mind.attackers

@@ -78,24 +78,21 @@ def assign_marks(world: World, mind: Mind, playbook: Playbook, side: int, busy: 
                 free |= int(i != busy and mind.spots[team, player.number - 1, 0] < 3.0) << i
             elif player.x * side < 3.0 and i != mind.first[1 - team]:
                 waiting |= 1 << i
+    ours, theirs = w.team_range(world, side), w.team_range(world, -side)
     while waiting and free:
         threat, nearest_goal = 0, 1e9
-        for i in range(len(players)):
-            if waiting >> i & 1:
-                danger = (players[i].x * side + HALF_LENGTH) ** 2 + 0.5 * players[i].y ** 2
-                threat, nearest_goal = (i, danger) if danger < nearest_goal else (threat, nearest_goal)
+        for i in range(theirs[0], theirs[1]):
+            danger = (players[i].x * side + HALF_LENGTH) ** 2 + 0.5 * players[i].y ** 2 + 1e9 * (~waiting >> i & 1)
+            threat, nearest_goal = (i, danger) if danger < nearest_goal else (threat, nearest_goal)
         waiting &= ~(1 << threat)
         other, marker, least = players[threat], NOBODY, 1e9
-        for i in range(len(players)):
-            if free >> i & 1:
-                x, y = spot_of(mind, players[i])
-                from_spot = (x - other.x) ** 2 + (y - other.y) ** 2
-                cost = from_spot + (players[i].x - other.x) ** 2 + (players[i].y - other.y) ** 2
-                if (
-                    cost < least
-                    and from_spot < (_MARKING_RANGE if markers >> (players[i].number - 1) & 1 else _ZONE) ** 2
-                ):
-                    marker, least = i, cost
+        for i in range(ours[0], ours[1]):
+            shirt = i - ours[0]
+            x, y = mind.spots[team, shirt, 0] * side, mind.spots[team, shirt, 1] * side
+            from_spot = (x - other.x) ** 2 + (y - other.y) ** 2
+            cost = from_spot + (players[i].x - other.x) ** 2 + (players[i].y - other.y) ** 2
+            able = (free >> i & 1 == 1) & (from_spot < (_MARKING_RANGE if markers >> shirt & 1 else _ZONE) ** 2)
+            marker, least = (i, cost) if able & (cost < least) else (marker, least)
         if marker != NOBODY:
             mind.marked[marker] = threat
             free &= ~(1 << marker)
@@ -113,7 +110,7 @@ def defending_spot(world: World, mind: Mind, index: int) -> tuple[float, float]:
     return mark_x, mark_y
 
 
-@compiled
+@inlined
 def attacking_spot(world: World, mind: Mind, player: Player) -> tuple[float, float]:
     x, y = spot_of(mind, player)
     side, kind = player.side, modes.kind_of(world.state.mode)
