@@ -74,8 +74,8 @@ def test_an_untouched_ball_ends_the_episode():
     env = gym.make(HFO, defenders=0, actions="hybrid", untouched_time=7)
     env.reset(seed=3)
     ends = [env.step((1, np.zeros(7, np.float32)))[2:] for _ in range(8)]
-    assert [truncated for _, truncated, _ in ends] == [False] * 7 + [True]
-    assert ends[-1][2]["outcome"] == "time"
+    assert [terminated for terminated, _, _ in ends] == [False] * 7 + [True]
+    assert ends[-1][2]["outcome"] == "untouched"
 
 
 def test_a_goalie_stops_some_of_what_an_empty_goal_does_not():

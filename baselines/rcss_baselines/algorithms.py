@@ -37,7 +37,7 @@ def actor(model: Any) -> torch.nn.Sequential:
     """From an observation to the means or scores of the actions."""
     net = model.policy
     if isinstance(model, SAC):
-        return torch.nn.Sequential(*net.actor.latent_pi, net.actor.mu)
+        return torch.nn.Sequential(*net.actor.latent_pi, net.actor.mu, torch.nn.Tanh())
     if isinstance(model, DQN):
         return net.q_net.q_net
     return torch.nn.Sequential(*net.mlp_extractor.policy_net, net.action_net)

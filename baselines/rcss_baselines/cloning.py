@@ -12,7 +12,7 @@ from rcss_env.policy import Predicts
 from rcss_env.sb3 import SoccerVecEnv
 
 _LESSONS, _EXAMPLES, _UPDATES = 8, 30_000, 400
-_CRITICS_ROLLOUTS, _CRITICS_RATE = 8, 3e-3
+_CRITICS_ROLLOUTS, _CRITICS_UPDATES, _CRITICS_RATE = 8, 6000, 3e-3
 _NARROW = -2.0  # the log of the spread of exploration: a wider one would undo the start at once
 
 
@@ -25,20 +25,26 @@ def start_from(teacher: Predicts, model: Any, env: SoccerVecEnv) -> None:
             parameter.data.copy_(torch.from_numpy(theirs[f"{'wb'[k % 2]}{k // 2}"]))
     else:
         _fit(actor, teacher, model, env)
-    if hasattr(model.policy, "log_std"):
-        model.policy.log_std.data.fill_(_NARROW)
-    if hasattr(model.policy, "value_net"):
-        _teach_the_critic(model)
+    net = model.policy
+    if hasattr(net, "log_std"):
+        net.log_std.data.fill_(_NARROW)
+    if hasattr(net, "value_net"):
+        _teach_the_critic(model, [net.mlp_extractor.value_net, net.value_net], _CRITICS_ROLLOUTS * model.n_steps)
+    elif hasattr(net, "critic"):
+        net.actor.log_std.weight.data.zero_()
+        net.actor.log_std.bias.data.fill_(_NARROW)
+        model.learning_starts = 0  # or it would begin with random actions
+        _teach_the_critic(model, [net.critic], _CRITICS_UPDATES)
 
 
-def _teach_the_critic(model: Any) -> None:
+def _teach_the_critic(model: Any, critic: list[torch.nn.Module], steps: int) -> None:
     """With the actor held still. The first advice of a critic that knows nothing would ruin it."""
     net = model.policy
     net.requires_grad_(False)
-    for part in (net.mlp_extractor.value_net, net.value_net):
+    for part in critic:
         part.requires_grad_(True)
     schedule, model.lr_schedule = model.lr_schedule, lambda _: _CRITICS_RATE
-    model.learn(_CRITICS_ROLLOUTS * model.n_steps * model.n_envs)
+    model.learn(steps * model.n_envs)
     net.requires_grad_(True)
     model.lr_schedule, model.num_timesteps = schedule, 0
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from rcss_env.engine.task import PLAYING, TIME
+from rcss_env.engine.task import PLAYING
 from rcss_env.jit import Record, Within, compiled
 from rcss_env.jit.records import checked_number
 from rcss_env.referee.review import crosses_goal_mouth
@@ -34,6 +34,7 @@ class Outcome(enum.IntEnum):
     GOAL = 1
     CAPTURED = 2
     OUT = 3
+    UNTOUCHED = 4
 
 
 class HalfFieldOffense(TeamTask):
@@ -138,7 +139,7 @@ class HalfFieldOffense(TeamTask):
             return Outcome.CAPTURED.value
         if ball.x < 0.0 or ball.x > HALF_LENGTH + world.params.ball_size or abs(ball.y) > HALF_WIDTH:
             return Outcome.OUT.value
-        return TIME if memory.untouched > settings.untouched_time else PLAYING
+        return Outcome.UNTOUCHED.value if memory.untouched > settings.untouched_time else PLAYING
 
 
 @compiled
