@@ -100,6 +100,15 @@ def test_watch_saves_a_video_once(rcss):
 
 
 def test_speed_reports_each_batch_beside_cartpole(rcss):
-    rows = json.loads(rcss("speed", "--quick", "--seconds", 0.02, "--worlds", 2, 32, "--json"))["rows"]
-    assert [row["worlds"] for row in rows] == [1, 2, 32]
-    assert all(row["steps_per_second"] > 0 < row["cartpole"] for row in rows)
+    report = json.loads(rcss("speed", "--quick", "--seconds", 0.02, "--worlds", 2, 32, "--json"))
+    assert [row["actions"] for row in report["steps"]] == ["continuous", "hybrid", "skills"]
+    assert all(row["make_vec 32"] > 0 < row["gym.make"] for row in report["steps"])
+    assert [row["ratio"] == row["ours"] / row["theirs"] for row in report["peers"]] == [True] * 3
+
+
+def test_speed_covers_every_interface_of_a_team_task(rcss):
+    parts = "--only", "steps", "threads", "output"
+    printed = rcss("speed", "rcss/Keepaway-v0", *parts, "--seconds", 0.01, "--worlds", 3, "--set", "takers=1")
+    assert all(
+        name in printed for name in ("gym.make", "make_vec 3", "SB3 3", "parallel", "aec", "rendered", "recorded")
+    )

@@ -243,6 +243,10 @@ class Engine:
     def memory(self) -> np.recarray:
         return self._slots["memory"].view(np.recarray)
 
+    def cycles(self) -> np.ndarray:
+        """Of each world's episode, those with the clock stopped included."""
+        return self._slots["episode"]["cycles"].copy()
+
     def controlled(self) -> np.ndarray:
         """The player whom each agent moves in the next step."""
         return self._slots["episode"]["players"][:, : len(self.agents)].astype(int)

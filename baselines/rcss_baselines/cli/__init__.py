@@ -10,7 +10,7 @@ _COMMANDS = {
     "train": "Train a policy, score it, and save a learning curve and a GIF.",
     "evaluate": "Score policies on fresh episodes, with 95% intervals.",
     "watch": "Show a policy at play, or save it as a video.",
-    "speed": "Time the environments beside Gymnasium's CartPole.",
+    "speed": "Time every interface and feature, beside other environments.",
     "match": "Play matches between two teams.",
     "imitate": "Learn a team's dribble from its game logs.",
     "evolve": "Evolve a rule table for the ball holder, or weights that choose player types.",

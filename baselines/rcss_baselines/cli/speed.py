@@ -1,74 +1,123 @@
 """rcss speed"""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
 
-import gymnasium as gym
 from cyclopts import Parameter
 
-from rcss_baselines import timing
 from rcss_baselines.cli import common
+from rcss_baselines.speed import features, interfaces, peers
+from rcss_baselines.speed.stopwatch import rates
+from rcss_env import TASKS
 from rcss_env.engine.threads import default_threads
 from rcss_env.jit.records import checked_number
+from rcss_env.registry import task_of
 
-_PEER = "CartPole-v1"
+Part = Literal["steps", "peers", "threads", "output", "features", "start"]
+Row = dict[str, Any]
+_TITLES = {
+    "steps": "Steps a second, with random actions and resets",
+    "peers": "Steps a second beside other environments",
+    "threads": "Two threads' speed over one's",
+    "output": "Steps a second through gym.make, with a picture or a log of each",
+    "features": "Matches, logs and training",
+    "start": "Seconds from the start of a process to its first step; the ids fill one cache, in this order",
+}
+
+
+@dataclass
+class _Plan:
+    """Each method measures the part of its name. In a row, text says what was timed, and numbers are results."""
+
+    ids: list[str]
+    sizes: tuple[int, ...]
+    seconds: float
+    seed: int
+    quick: bool
+    keywords: dict[str, Any]
+
+    def steps(self) -> Iterator[Row]:
+        for env_id in self.ids:
+            for mode in [self.keywords["actions"]] if "actions" in self.keywords else task_of(env_id).action_modes:
+                keywords = self.keywords | {"actions": mode}
+                jobs = interfaces.every_interface(env_id, self.sizes, self.seed, not self.quick, **keywords)
+                speeds = {
+                    f"{how} {size}" if how in ("make_vec", "SB3") else how: rate
+                    for (how, size), rate in rates(jobs, self.seconds).items()
+                }
+                yield {"env": env_id, "actions": mode, **speeds}
+
+    def peers(self) -> Iterator[Row]:
+        for peer, theirs, task, ours in peers.pairs(self.sizes, self.seed, self.quick):
+            speeds = rates({"theirs": theirs, "ours": ours}, self.seconds)
+            yield {"peer": peer, "task": task, **speeds, "ratio": speeds["ours"] / speeds["theirs"]}
+
+    def threads(self) -> Iterator[Row]:
+        for env_id in self.ids:
+            yield {"env": env_id, **features.threads(env_id, self.sizes, self.seed, self.seconds, **self.keywords)}
+
+    def output(self) -> Iterator[Row]:
+        for env_id in self.ids:
+            yield {"env": env_id, **features.pictures_and_logs(env_id, self.seed, self.seconds, **self.keywords)}
+
+    def features(self) -> Iterator[Row]:
+        for figures in (
+            features.scripted_matches(self.seed, self.seconds),
+            features.log_reading(self.seed, self.seconds),
+            features.share_of_training(common.DEFAULT_ENV, self.seed),
+        ):
+            yield from ({"what": what, "result": value, "unit": unit} for what, value, unit in figures)
+
+    def start(self) -> Iterator[Row]:
+        for env_id, first, later in features.start_up(self.ids):
+            yield {"env": env_id, "first": first, "later": later}
 
 
 def speed(
-    env: str = common.DEFAULT_ENV,
-    *,
-    worlds: Annotated[tuple[int, ...], Parameter(consume_multiple=True, negative=())] = (1, 16, 256, 4096, 65536),
-    seconds: float = 1.0,
+    *envs: str,
+    worlds: Annotated[tuple[int, ...], Parameter(consume_multiple=True, negative=())] = (1, 64, 4096),
+    only: Annotated[tuple[Part, ...], Parameter(consume_multiple=True, negative=())] = (),
+    seconds: float = 0.5,
     quick: common.Flag = False,
     seed: int = 0,
     keywords: common.Keywords = None,
     as_json: common.Json = False,
 ) -> None:
-    """Time an environment through each interface, beside Gymnasium's CartPole.
+    """Time every interface and action mode, beside CartPole, and VMAS, EnvPool and rcssserver if installed.
 
     Parameters
     ----------
-    worlds: Batch sizes for make_vec.
-    seconds: How long to time each row.
-    quick: Leave out SB3, training and start-up.
+    envs: Which ids; by default all, which takes about ten minutes on two cores.
+    worlds: Batch sizes.
+    only: Which parts to measure.
+    seconds: How long to time each figure.
+    quick: Only steps without SB3, beside CartPole alone; and only Dribble, unless you name ids.
     """
     checked_number("seconds", seconds, 1e-3, 1e4)
-    settings = common.assignments(keywords)
-    steps: dict[tuple[str, int, str], timing.Step] = {}
-    for name, given in ((env, settings), (_PEER, {})):
-        steps["gym.make", 1, name] = timing.single_step(name, seed, **given)
-        for size in worlds:
-            steps["gym.make_vec", size, name] = timing.vector_step(name, size, seed, **given)
-    if not quick and settings.get("actions") != "hybrid":
-        steps["SB3 VecEnv", 1024, env] = timing.sb3_step(env, 1024, seed, **settings)
-    calls = timing.rates(steps, seconds)
-    rows: list[dict[str, Any]] = [
-        {
-            "interface": how,
-            "worlds": size,
-            "steps_per_second": rate * size,
-            "cartpole": calls.get((how, size, _PEER), 0) * size or None,
-        }
-        for (how, size, name), rate in calls.items()
-        if name == env
-    ]
-    probe: Any = gym.make_vec(env, 1, **settings)
-    facts = {"threads": default_threads(), "bytes_per_world": probe.engine.bytes_per_world}
-    if not quick:
-        facts["share_of_ppo_time"] = timing.share_of_training(env, seed)
-        facts["first_start_seconds"], facts["later_start_seconds"] = timing.start_up(env)
+    ids = list(envs or ([common.DEFAULT_ENV] if quick else TASKS))
+    for env_id in ids:  # so that a wrong id shows at once
+        task_of(env_id)
+    plan, results = _Plan(ids, worlds, seconds, seed, quick, common.assignments(keywords)), {}
+    for part in only or (("steps", "peers") if quick else get_args(Part)):
+        common.note(f"Timing {part}...")
+        results[part] = list(getattr(plan, part)())
+        if not as_json:
+            _print(_TITLES[part], results[part])
+    if "peers" in results and not quick and peers.missing():
+        common.note(f"Not installed, so not timed: {', '.join(peers.missing())}.")
     if as_json:
-        common.print_json({"env": env, "rows": rows, **facts})
-        return
-    common.print_table(
-        f"{env}: random actions, resets included",
-        ("interface", "worlds", "steps/s", "CartPole", "ratio"),
-        map(_cells, rows),
-    )
-    for name, value in facts.items():
-        print(f"{name.replace('_', ' ')}: {round(value, 3):,}")
+        common.print_json({"thread_count": default_threads(), **results})
 
 
-def _cells(row: dict[str, Any]) -> tuple[str, ...]:
-    ours, peer = row["steps_per_second"], row["cartpole"]
-    beside = (f"{peer:,.0f}", f"{ours / peer:.2f}") if peer else ("", "")
-    return row["interface"], f"{row['worlds']:,}", f"{ours:,.0f}", *beside
+def _print(title: str, rows: list[Row]) -> None:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    common.print_table(title, columns, ([_cell(row.get(name, "")) for name in columns] for row in rows))
+
+
+def _cell(value: Any) -> str:
+    """Three digits, as in 0.57, 4,400, 362k and 15.9M."""
+    if isinstance(value, str):
+        return value
+    size, letter = (1e6, "M") if value >= 999_500 else (1e3, "k") if value >= 9_995 else (1, "")
+    return f"{float(f'{value / size:.3g}'):,g}{letter}"

@@ -1,0 +1,1 @@
+"""What `rcss speed` measures."""
