@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from rcss_env.engine.engine import MOST_BYTES
-from rcss_env.engine.threads import HEADER, claim, default_threads, finish, helpers, join, leave, new_board
+from rcss_env.engine.seeding import streams
+from rcss_env.engine.threads import HEADER, Crew, claim, default_threads, finish, join, leave
 from rcss_env.errors import unknown
 from rcss_env.jit import kernel
 from rcss_env.jit.records import checked_number
 from rcss_env.sim import world as w
-from rcss_env.sim.chance import scramble
 from rcss_env.sim.cycle import free_cycle
 from rcss_env.sim.params import NO_NOISE, Params, make_params
 from rcss_env.sim.player_types import default_type
@@ -34,24 +34,17 @@ class Simulator:
         w.refresh(World(state, w.Ball.create(), roster, params))
         worlds = checked_number("worlds", worlds, 1, MOST_BYTES // (roster.nbytes + state.nbytes), whole=True)
         self._arrays = np.full(worlds, state), np.zeros(worlds, w.Ball.layout()), np.tile(roster, (worlds, 1))
-        self._arrays[0]["random"] = scramble(np.arange(worlds, dtype=np.uint64) + np.uint64(seed))  # type: ignore[arg-type]
+        self._arrays[0]["random"], self._crew = streams(seed, worlds)[0], Crew(default_threads(), worlds)
         self.world: Any = World(*(array.view(np.recarray) for array in self._arrays), params)  # type: ignore[arg-type,call-arg]
 
     def step(self) -> None:
         """Play one cycle in every world. Commands are used once."""
         balls, players = self._arrays[1:]
-        numbers = [balls[name] for name in ("x", "y", "vx", "vy")] + [
-            players[name] for name in ("x", "y", "vx", "vy", "body")
-        ]
-        for values in numbers + [players["command"][name] for name in w.Command.hints()]:
+        numbers = [bodies[name] for bodies in (balls, players) for name in ("x", "y", "vx", "vy")]
+        for values in [*numbers, players["body"], *(players["command"][name] for name in w.Command.hints())]:
             if not np.isfinite(values).all():
                 raise ValueError(f"world {np.argwhere(~np.isfinite(values))[0, 0]} holds NaN or infinity")
-        threads = min(default_threads(), len(balls), 1 + players.size // 2000)
-        arguments, board = (*self._arrays, self.world.params), new_board(threads, len(balls))
-        if threads == 1:
-            _step(*arguments, board, 0)
-        else:
-            helpers.share(_step.specialised(*arguments, board, 0), arguments, board, threads)
+        self._crew.run(_step, (*self._arrays, self.world.params))
 
 
 @kernel

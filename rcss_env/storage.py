@@ -1,10 +1,12 @@
 """The package's own files: versioned JSON, and arrays with a JSON header. Loading them runs no code."""
 
+import csv
+import io
 import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ import numpy as np
 from rcss_env.atomic import atomic_path, write_atomically
 
 MOST_BYTES = 256 * 2**20
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 FilePath = str | os.PathLike[str]
 
 
@@ -85,6 +88,11 @@ def format_of(path: FilePath) -> str:
         return json.loads(text)["format"].removeprefix("rcss-env ")
 
 
-def plain_cell(text: str) -> str:
-    """For a CSV file: a spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+def as_csv(rows: Iterable[Iterable[Any]]) -> str:
+    """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in row]
+        for row in rows
+    )
+    return out.getvalue()

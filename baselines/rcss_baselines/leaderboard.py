@@ -1,8 +1,6 @@
 """The benchmark: which policies play which settings, and which differences between them are real."""
 
-import csv
 import functools
-import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -88,23 +86,17 @@ def differs(first: np.ndarray, second: np.ndarray, comparisons: int) -> bool:
 
 
 def cells(row: Row) -> tuple[str, str]:
-    return row["success"].percent() + " *" * row["success_differs"], row["return"].plain() + " *" * row[
-        "return_differs"
-    ]
+    success, returns = row["success"].percent(), row["return"].plain()
+    return success + " *" * row["success_differs"], returns + " *" * row["return_differs"]
 
 
 def as_csv(table: Sequence[Row]) -> str:
     flat = [
         {name: value for name, value in row.items() if not isinstance(value, intervals.Estimate)}
         | {f"{name}_{end}": value for name in ("success", "return") for end, value in row[name]._asdict().items()}
-        | {"policy": storage.plain_cell(row["policy"])}
         for row in table
     ]
-    out = io.StringIO()
-    writer = csv.DictWriter(out, list(flat[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(flat)
-    return out.getvalue()
+    return storage.as_csv([flat[0].keys(), *(row.values() for row in flat)])
 
 
 def as_markdown(table: Sequence[Row], real: Sequence[Row] = ()) -> str:

@@ -1,7 +1,5 @@
 """Training through SB3, with checkpoints that hold only tensors and numbers."""
 
-import csv
-import io
 import pickle
 import time
 from collections.abc import Callable
@@ -18,6 +16,7 @@ from rcss_baselines.runs import CHECKPOINT, POLICY, RunConfig
 from rcss_env.atomic import atomic_path, write_atomically
 from rcss_env.jit.records import checked_number
 from rcss_env.sb3 import make_vec_env
+from rcss_env.storage import as_csv
 
 CURVE_COLUMNS = ("steps", "seconds", "episodes", "success", "return")
 _CHECKPOINT_SECONDS = 20
@@ -98,9 +97,7 @@ class Trainer(BaseCallback):
         self.policy().save(self._folder / POLICY)  # first: it refuses weights that have diverged
         with atomic_path(self._folder / CHECKPOINT) as scratch:
             torch.save({**progress, "parameters": self.model.get_parameters()}, scratch)
-        table = io.StringIO()
-        csv.writer(table, lineterminator="\n").writerows([CURVE_COLUMNS, *self.curve])
-        write_atomically(self._folder / "curve.csv", table.getvalue())
+        write_atomically(self._folder / "curve.csv", as_csv([CURVE_COLUMNS, *self.curve]))
         self._saved = time.perf_counter()
 
     def policy(self) -> NetworkPolicy:

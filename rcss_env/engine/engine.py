@@ -2,9 +2,6 @@
 
 import copy
 import functools
-import numbers
-import secrets
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,20 +10,18 @@ import gymnasium as gym
 import numba
 import numpy as np
 
-from rcss_env.engine import loop
+from rcss_env.engine import loop, seeding
 from rcss_env.engine.agents import Opponent
 from rcss_env.engine.backend import Backend
 from rcss_env.engine.task import Task
-from rcss_env.engine.threads import default_threads, helpers, new_board
+from rcss_env.engine.threads import Crew, default_threads
 from rcss_env.errors import one_of
 from rcss_env.jit.records import checked_number
-from rcss_env.sim.chance import scramble
 from rcss_env.sim.world import World
 
 MOST_BYTES = 8 * 2**30
 _BLOCK_BYTES = 20_000  # fits the first-level cache
 _CACHED_BYTES = 16 * 2**20  # a larger batch stays in no cache
-_WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper thread costs more than it saves
 
 
 @dataclass(frozen=True)
@@ -91,21 +86,19 @@ class Engine:
         self._no_actions = np.zeros((self.size, len(agents), self.format.width), np.float32)
         self.backend = backend
         self.ready = self._seeded = self._closed = False
-        self._work = 0.0
+        self._crew = Crew(self.threads, self.size)
         self._views: dict[int, World] = {}
 
     @functools.cached_property
     def _run(self) -> Callable[..., int]:
         outputs = self.new_outputs()
-        return loop.loop_for(self._kind).specialised(*self._own, self._no_actions, *outputs, False, self._lone_board, 0)
+        return loop.loop_for(self._kind).specialised(
+            *self._own, self._no_actions, *outputs, False, self._crew.lone_board, 0
+        )
 
     @functools.cached_property
     def _own(self) -> tuple[np.ndarray, ...]:
         return self._slots, self._players, self._shared, self.masks, self.finals
-
-    @functools.cached_property
-    def _lone_board(self) -> np.ndarray:
-        return new_board(1, self.size)
 
     def new_outputs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Observations, rewards and outcomes, for `step` to fill."""
@@ -123,10 +116,11 @@ class Engine:
             raise gym.error.ClosedEnvironmentError("this environment has been closed")
         if mask is not None and not self.ready:
             raise gym.error.ResetNeeded("reset every world once before you reset some")
-        streams, given = self._streams(seed)
+        streams, given = seeding.streams(seed, self.size)
         arrangements = self._arrangements(options)
         chosen = np.ones(self.size, bool) if mask is None else mask
-        self._slots["state"]["random"][chosen & given] = streams[chosen & given]
+        reseeded = chosen & given if self._seeded else chosen
+        self._slots["state"]["random"][reseeded] = streams[reseeded]
         self._seeded = True
         self._slots["episode"]["phase"] = np.where(chosen, loop.START, loop.OBSERVE)
         self._slots["terms"][chosen] = 0
@@ -139,16 +133,6 @@ class Engine:
         if self._opponent:
             self._opponent.look(outputs[0])
         return outputs[0]
-
-    def _streams(self, seed: Any) -> tuple[np.ndarray, np.ndarray]:
-        if seed is None or isinstance(seed, numbers.Number):
-            first = secrets.randbits(63) if seed is None else _checked_seed(seed)
-            seeds = np.uint64(first) + np.arange(self.size, dtype=np.uint64)
-            return scramble(seeds), np.full(self.size, seed is not None or not self._seeded)  # type: ignore[arg-type,return-value]
-        if np.shape(seed) != (self.size,):
-            raise ValueError(f"seed must be a whole number, or a list of {self.size}; not {seed!r}")
-        seeds = np.array([secrets.randbits(63) if one is None else _checked_seed(one) for one in seed], np.uint64)
-        return scramble(seeds), np.array([one is not None or not self._seeded for one in seed])  # type: ignore[arg-type,return-value]
 
     def _arrangements(self, options: Any) -> list[Callable[[World], None] | None] | None:
         def checked(one: Any) -> Callable[[World], None] | None:
@@ -180,17 +164,7 @@ class Engine:
         self._seen(outputs)
 
     def _call(self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool) -> int:
-        run = self._run
-        if self.size == 1 or self.threads == 1:
-            return run(*self._own, rows, *outputs, stepping, self._lone_board, 0)
-        threads = min(self.threads, self.size, 1 + int(self._work / _WORTH_SHARING))
-        began = time.perf_counter()
-        if threads == 1:
-            bad = run(*self._own, rows, *outputs, stepping, self._lone_board, 0)
-        else:
-            bad = helpers.share(run, (*self._own, rows, *outputs, stepping), new_board(threads, self.size), threads)
-        self._work = (time.perf_counter() - began) * (1 + 0.6 * (threads - 1))
-        return bad
+        return self._crew.run(self._run, (*self._own, rows, *outputs, stepping))
 
     def _drive(
         self, rows: np.ndarray, outputs: tuple[np.ndarray, ...], stepping: bool, arrangements: Any = None
@@ -296,9 +270,3 @@ class Engine:
         self.ready, self._closed = False, True
         if self.backend:
             self.backend.close()
-
-
-def _checked_seed(seed: Any) -> int:
-    if not isinstance(seed, numbers.Integral) or int(seed) < 0:
-        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
-    return int(seed) % 2**64

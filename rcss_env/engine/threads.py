@@ -22,6 +22,9 @@ _CHUNKS_PER_THREAD = 24
 _SPINS = 400_000  # about 0.1 ms
 _SPINS_FOR_GIL = 8_000
 _SHORT_GAP = 1e-4  # seconds
+_WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper costs more than it saves
+# Time spent waiting for a busy core is not work. Windows counts a thread's time only in steps of 16 ms.
+_clock = time.perf_counter if os.name == "nt" else time.thread_time
 
 
 def default_threads() -> int:
@@ -30,7 +33,7 @@ def default_threads() -> int:
     return int(os.environ.get("RCSS_THREADS") or numba.config.NUMBA_NUM_THREADS)
 
 
-def new_board(threads: int, worlds: int) -> np.ndarray:
+def _new_board(threads: int, worlds: int) -> np.ndarray:
     board = np.zeros(HEADER + (1 if threads == 1 else min(worlds, threads * _CHUNKS_PER_THREAD)), np.int64)
     board[THREADS] = threads
     return board
@@ -89,7 +92,7 @@ class _Helpers:
 
     def forget(self) -> None:
         self._inboxes: list[queue.SimpleQueue] = []
-        self._last_board, self._last_end = new_board(1, 1), 0.0
+        self._last_board, self._last_end = _new_board(1, 1), 0.0
 
     def share(self, work: Callable[..., int], arguments: tuple[Any, ...], board: np.ndarray, threads: int) -> int:
         """Call `work(*arguments, board, thread)` on each thread; return thread 0's answer once all is done."""
@@ -116,4 +119,23 @@ def _serve(inbox: queue.SimpleQueue) -> None:
         del work, arguments  # or a closed batch would stay in memory
 
 
-helpers = _Helpers()
+_helpers = _Helpers()
+
+
+class Crew:
+    """Runs one batch's steps on as many threads as the last step's work was worth."""
+
+    def __init__(self, threads: int, worlds: int) -> None:
+        self._most, self._worlds, self._work = min(threads, worlds), worlds, 0.0
+        self.lone_board = _new_board(1, worlds)
+
+    def run(self, work: Callable[..., int], arguments: tuple[Any, ...]) -> int:
+        if self._most == 1:
+            return work(*arguments, self.lone_board, 0)
+        threads, began = min(self._most, 1 + int(self._work / _WORTH_SHARING)), _clock()
+        if threads == 1:
+            answer = work(*arguments, self.lone_board, 0)
+        else:
+            answer = _helpers.share(work, arguments, _new_board(threads, self._worlds), threads)
+        self._work = (_clock() - began) * (1 + 0.6 * (threads - 1))
+        return answer

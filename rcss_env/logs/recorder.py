@@ -45,7 +45,7 @@ class Recorder:
         self._folder.mkdir(parents=True, exist_ok=True)
         self._writers: dict[int, LogWriter] = {}
         self._kind: Any = type(task)
-        self._number = 1
+        self._number, self._last_header = 1, (-1, "")
         weakref.finalize(self, _close_all, self._writers)
 
     def _header(self, type_seed: int) -> str:
@@ -68,8 +68,10 @@ class Recorder:
         self.end(index)
         if self._inner:
             self._inner.place(index, world)
-        header = self._header(int(world.state.type_seed))
-        self._writers[index] = LogWriter(self._folder, header, ("Left", "Right"), world, self._number)
+        seed = int(world.state.type_seed)
+        if self._last_header[0] != seed:
+            self._last_header = seed, self._header(seed)
+        self._writers[index] = LogWriter(self._folder, self._last_header[1], ("Left", "Right"), world, self._number)
         self._number = self._writers[index].number
 
     def advance(self, indices: Sequence[int], world: Callable[[int], World]) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pygame
 from matplotlib.figure import Figure
 
 from rcss_env.atomic import atomic_path
-from rcss_env.render.pitch import HALF_EXTENT, pitch
+from rcss_env.render.pitch import HALF_EXTENT, pitch_pixels
 from rcss_env.sim.params import Params
 from rcss_env.storage import FilePath
 
@@ -24,9 +23,7 @@ def save_figure(figure: Figure, path: FilePath) -> None:
 def draw_pitch(axes: Any, alpha: float = 1.0) -> None:
     """As in the frames: y grows downwards."""
     x, y = HALF_EXTENT
-    axes.imshow(
-        pygame.surfarray.array3d(pitch(10, Params.goal_width)).swapaxes(0, 1), extent=(-x, x, y, -y), alpha=alpha
-    )
+    axes.imshow(pitch_pixels(10, Params.goal_width), extent=(-x, x, y, -y), alpha=alpha)
     axes.set(xlim=(-x, x), ylim=(y, -y), xticks=[], yticks=[])
 
 

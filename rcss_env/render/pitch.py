@@ -3,6 +3,7 @@
 import functools
 import math
 
+import numpy as np
 import pygame
 
 from rcss_env.sim import params as p
@@ -14,9 +15,9 @@ _GOAL_DEPTH = 2.44
 _SPOT = p.HALF_LENGTH - 11.0
 
 
-@functools.cache
-def pitch(scale: int, goal_width: float) -> pygame.Surface:
-    """Drawn at `scale` pixels a metre, from a larger drawing so that its curves are smooth."""
+@functools.lru_cache(8)
+def pitch_pixels(scale: int, goal_width: float) -> np.ndarray:
+    """RGB, drawn at `scale` pixels a metre, from a larger drawing so that its curves are smooth."""
     fine = scale * (3 if scale <= 10 else 2)
     surface = pygame.Surface([round(2 * half * fine) for half in HALF_EXTENT])
     width = max(2, round(0.14 * fine))
@@ -59,4 +60,5 @@ def pitch(scale: int, goal_width: float) -> pygame.Surface:
         outline(goal)
     for x in (-_SPOT, 0, _SPOT):
         pygame.draw.circle(surface, CHALK, at(x, 0), 0.25 * fine)
-    return pygame.transform.smoothscale(surface, [round(2 * half * scale) for half in HALF_EXTENT])
+    smooth = pygame.transform.smoothscale(surface, [round(2 * half * scale) for half in HALF_EXTENT])
+    return pygame.surfarray.array3d(smooth).swapaxes(0, 1).copy()

@@ -1,13 +1,14 @@
 """Frames of a world as arrays, with no display, and a window that shows them."""
 
 import functools
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pygame
 
-from rcss_env.render.pitch import HALF_EXTENT, pitch
+from rcss_env.render.pitch import HALF_EXTENT, pitch_pixels
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
 from rcss_env.sim.world import World
@@ -50,14 +51,15 @@ class Viewer:
         """An RGB array. With `teams`, it shows a scoreboard. `key` tells worlds' trails apart."""
         scale, ball = self._scale, world.ball
         trail = self._trail(key, world)
-        grass = pitch(scale, float(world.params.goal_width))
+        grass = pitch_pixels(scale, float(world.params.goal_width))
         window = pygame.Rect((0, 0), SIZE)
         recent = np.mean([spot[1:] for spot in list(trail)[-8:]], axis=0)  # a steadier camera than the ball
         boxes = (((x0 + x1) / 2, (y0 + y1) / 2) for x0, y0, x1, y1 in scenery if x0 != x1 and y0 != y1)
         x, y = next(boxes, (recent[0] + 4, recent[1]))  # play that is kept in a box needs no moving camera
         window.center = round((x + HALF_EXTENT[0]) * scale), round((y + HALF_EXTENT[1]) * scale)
-        window.clamp_ip(grass.get_rect())
-        canvas = grass.subsurface(window).copy()
+        window.clamp_ip((0, 0, grass.shape[1], grass.shape[0]))
+        picture = grass[window.top : window.bottom, window.left : window.right].copy()
+        canvas = pygame.image.frombuffer(picture.data, SIZE, "RGB")  # it draws straight into the array
 
         def at(x: float, y: float) -> pygame.Vector2:
             return pygame.Vector2((x + HALF_EXTENT[0]) * scale - window.x, (y + HALF_EXTENT[1]) * scale - window.y)
@@ -71,7 +73,7 @@ class Viewer:
         pygame.draw.aacircle(canvas, _INK, at(ball.x, ball.y), radius + 1)
         pygame.draw.aacircle(canvas, _WHITE, at(ball.x, ball.y), radius)
         _draw_caption(canvas, world.state, teams)
-        return np.frombuffer(pygame.image.tobytes(canvas, "RGB"), np.uint8).reshape(SIZE[1], SIZE[0], 3).copy()
+        return picture
 
     def _trail(self, key: int, world: World) -> deque[tuple[int, float, float]]:
         trail = self._trails.setdefault(key, deque(maxlen=_TRAIL))
@@ -130,9 +132,10 @@ def _draw_caption(canvas: pygame.Surface, state: w.State, teams: tuple[str, str]
         parts = [(teams[0], _SHIRTS[w.LEFT]), score, (teams[1], (255, 130, 140)), *parts]
     if state.mode != modes.PLAY_ON:
         parts.append((modes.NAMES[state.mode].replace("_", " "), _MARK))
-    labels = [_text(words, 22, colour) for words, colour in parts]
-    pygame.draw.rect(canvas, _INK, (6, 4, sum(label.width + 14 for label in labels) + 4, 22), border_radius=5)
+    # Digit by digit, so that a new number needs no new drawing of text.
+    labels = [_text(piece, 22, colour) for words, colour in parts for piece in re.findall(r"\d|\D+", words + "   ")]
+    pygame.draw.rect(canvas, _INK, (6, 4, sum(label.width for label in labels) + 6, 22), border_radius=5)
     x = 15
     for label in labels:
         canvas.blit(label, (x, 8))
-        x += label.width + 14
+        x += label.width

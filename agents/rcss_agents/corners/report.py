@@ -1,7 +1,6 @@
 """The advisor's findings as table 1, one self-contained HTML page, and a CSV from team to formation."""
 
 import base64
-import csv
 import html
 import io
 from collections.abc import Iterable, Sequence
@@ -49,12 +48,8 @@ def remarks(advisor: Advisor, table: list[dict[str, Any]]) -> list[str]:
 
 
 def as_csv(table: list[dict[str, Any]]) -> str:
-    out = io.StringIO()
-    rows = [
-        (storage.plain_cell(name), storage.plain_cell(row["formation"])) for row in table for name in row["members"]
-    ]
-    csv.writer(out, lineterminator="\n").writerows([("team", "formation"), *rows])
-    return out.getvalue()
+    rows = [(name, row["formation"]) for row in table for name in row["members"]]
+    return storage.as_csv([("team", "formation"), *rows])
 
 
 def as_html(advisor: Advisor, table: list[dict[str, Any]]) -> str:
