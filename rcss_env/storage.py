@@ -5,7 +5,6 @@ import io
 import json
 import os
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,11 +26,12 @@ def reading(path: FilePath, kind: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise ValueError(f"{path} is not a usable {kind}: it lacks {error}") from None
-    except (
-        ValueError, TypeError, IndexError, AttributeError, OverflowError, RecursionError, EOFError,
-        NotImplementedError, MemoryError, zipfile.BadZipFile, zlib.error,
-    ) as error:  # fmt: skip
-        raise ValueError(f"{path} is not a usable {kind}: {error}") from None
+    except Exception as error:  # zipfile, csv, json and NumPy have a dozen kinds between them
+        if isinstance(error, OSError) and error.filename:
+            raise
+        reason = str(error) or type(error).__name__
+        reason = reason if len(reason) < 800 else f"{reason[:300]} ... {reason[-400:]}"
+        raise ValueError(f"{path} is not a usable {kind}: {reason}") from None
 
 
 def _header(kind: str, version: int, content: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def format_of(path: FilePath) -> str:
         else:
             _refuse_huge(Path(path).stat().st_size)
             text = Path(path).read_bytes()
-        return json.loads(text)["format"].removeprefix("rcss-env ")
+        return json.loads(text)["format"].removeprefix("rcss-env ")[:80]
 
 
 def as_csv(rows: Iterable[Iterable[Any]]) -> str:

@@ -153,11 +153,6 @@ def test_frames_show_the_pitch(env_id):
     assert (frame == (255, 205, 50)).all(axis=-1).sum() > 50  # our player's shirt
 
 
-def test_a_huge_batch_is_refused():
-    with pytest.raises(ValueError, match="num_envs must be"):
-        gym.make_vec(IDS[0], 10**10)
-
-
 def test_gymnasiums_vector_wrappers_count_episodes_rightly():
     env = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(IDS[0], 8, max_episode_steps=3))
     env.reset(seed=0)

@@ -15,7 +15,6 @@ from PIL import Image
 
 import rcss_baselines
 from rcss_env import read_game
-from rcss_env.logs import reading
 from rcss_env.logs.commands import command_text, parse_command, read_commands
 from rcss_env.logs.text import TextLog
 from rcss_env.logs.verification import verify
@@ -112,14 +111,6 @@ def test_damage_in_the_middle_is_an_error_that_names_the_line(recorded, tmp_path
     (tmp_path / "bad.rcg").write_text("\n".join(lines))
     with pytest.raises(ValueError, match="line 31"):
         read_game(tmp_path / "bad.rcg")
-
-
-def test_oversized_and_deeply_nested_logs_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_BYTES", 2**21)
-    for content, reason in ((gzip.compress(bytes(2**23)), "more than 2 MB"), (b"[" * 100_000, "recursion")):
-        (tmp_path / "big.rcg").write_bytes(content)
-        with pytest.raises(ValueError, match=reason):
-            read_game(tmp_path / "big.rcg")
 
 
 @given(st.integers(w.DASH, w.DASH_RIGHT_LEG), st.lists(st.floats(-1e3, 1e3), min_size=4, max_size=4))

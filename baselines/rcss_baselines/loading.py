@@ -5,6 +5,7 @@ import json
 import os
 import pkgutil
 import sys
+import warnings
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,9 +19,11 @@ from rcss_env import storage
 from rcss_env.errors import unknown
 from rcss_env.policy import Predicts
 from rcss_env.registry import task_of
+from rcss_env.team.spec import STRENGTHS
 
 SHIPPED = Path(__file__).with_name("shipped")
-_NOT_THE_TASKS = ("backend", "threads", "record", "controlled", "render_mode", "max_episode_steps")
+_HOW_IT_RUNS = ("backend", "threads", "record", "render_mode")
+_NOT_THE_TASKS = (*_HOW_IT_RUNS, "controlled", "max_episode_steps")
 _FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
@@ -56,12 +59,23 @@ def available(env_id: str) -> list[str]:
 
 
 def trained_on(policy: str | os.PathLike[str], env_id: str = "") -> tuple[str | None, dict[str, Any]]:
-    """The id and keywords that a run, a policy file or one shipped for `env_id` was made with; nothing for others."""
+    """The id and keywords that a run, a policy file or one shipped for `env_id` was made with; nothing for others.
+
+    A file may come from anyone, so it gets no say in which module is imported, program started or folder written.
+    """
     path = shipped(env_id).get(str(policy), Path(policy))
     if path.suffix == ".zip" or not path.exists():
         return None, {}
     saved = _read(path)
-    return saved.env_id, saved.keywords
+    if ":" in saved.env_id and saved.env_id != env_id:
+        raise ValueError(f"{policy} was made for a task in another module; to import it, pass --env {saved.env_id}")
+    keywords = {name: value for name, value in saved.keywords.items() if name not in _HOW_IT_RUNS}
+    if str(keywords.get("opponent", "strong")).partition(":")[0] not in STRENGTHS:
+        outsider = keywords.pop("opponent")
+        warnings.warn(
+            f"{policy} was trained against {outsider!r:.200}, which plays only with --set opponent=", stacklevel=2
+        )
+    return saved.env_id, keywords
 
 
 def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords: Any) -> Predicts:
@@ -98,7 +112,10 @@ def _read(path: Path) -> Any:
     kind = storage.format_of(path)
     if kind not in _READERS:
         raise ValueError(f"{path} holds a {kind}, not a policy")
-    return _READERS[kind](path)
+    policy = _READERS[kind](path)
+    if not isinstance(policy.env_id, str) or len(policy.env_id) > 200:
+        raise ValueError(f"{path} names no environment")
+    return policy
 
 
 def _fitting(policy: Any, name: str, env_id: str, keywords: dict[str, Any]) -> Predicts:
@@ -106,7 +123,7 @@ def _fitting(policy: Any, name: str, env_id: str, keywords: dict[str, Any]) -> P
         raise ValueError(f"{name} was made for {policy.env_id}, not for {env_id}")
     mode = policy.keywords.get("actions") or task_of(env_id).action_modes[0]
     if keywords.get("actions", mode) != mode:
-        raise ValueError(f"{name} was trained with actions={mode!r}, not {keywords['actions']!r}")
+        raise ValueError(f"{name} was trained with actions={mode!r:.40}, not {keywords['actions']!r}")
     return policy
 
 

@@ -1,5 +1,6 @@
 """Training through SB3, with checkpoints that hold only tensors and numbers."""
 
+import io
 import pickle
 import time
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from rcss_baselines import algorithms
 from rcss_baselines.interrupts import Interrupt
 from rcss_baselines.networks import NetworkPolicy
 from rcss_baselines.runs import CHECKPOINT, POLICY, RunConfig
-from rcss_env.atomic import atomic_path, write_atomically
+from rcss_env.atomic import write_atomically
 from rcss_env.jit.records import checked_number
 from rcss_env.sb3 import make_vec_env
 from rcss_env.storage import as_csv
@@ -95,8 +96,9 @@ class Trainer(BaseCallback):
     def _save(self) -> None:
         progress = {"version": _CHECKPOINT_VERSION, "steps": self.model.num_timesteps, "curve": self.curve}
         self.policy().save(self._folder / POLICY)  # first: it refuses weights that have diverged
-        with atomic_path(self._folder / CHECKPOINT) as scratch:
-            torch.save({**progress, "parameters": self.model.get_parameters()}, scratch)
+        checkpoint = io.BytesIO()  # PyTorch's own error for a full disk does not say so
+        torch.save({**progress, "parameters": self.model.get_parameters()}, checkpoint)
+        write_atomically(self._folder / CHECKPOINT, checkpoint.getvalue())
         write_atomically(self._folder / "curve.csv", as_csv([CURVE_COLUMNS, *self.curve]))
         self._saved = time.perf_counter()
 

@@ -3,6 +3,7 @@
 import functools
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -89,11 +90,12 @@ class Recorder:
             self._writers.pop(index).close()
 
     def close(self) -> None:
-        _close_all(self._writers)
         if self._inner:
             self._inner.close()
+        _close_all(self._writers)
 
 
 def _close_all(writers: dict[int, LogWriter]) -> None:
-    while writers:
-        writers.popitem()[1].close()
+    with ExitStack() as closing:  # one that fails must not keep the others open
+        while writers:
+            closing.callback(writers.popitem()[1].close)

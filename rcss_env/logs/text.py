@@ -11,7 +11,7 @@ from rcss_env.logs.game import FRAME, FRAME_ROWS, MEASURES, MOST_FRAMES, Game
 from rcss_env.logs.show import scan_show
 from rcss_env.sim import modes
 
-_PAIR = re.compile(r'\((\w+) +("[^"]*"|[^()]*)\)')
+_PAIR = re.compile(r'\((\w+) ++("[^"]*+"|[^()]*+)\)')
 _scan = kernel(scan_show)
 
 

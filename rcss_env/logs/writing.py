@@ -1,9 +1,10 @@
 """An episode as an `.rcg` of format 6 and its `.rcl`."""
 
+import contextlib
 import itertools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def settings_line(head: str, values: Mapping[str, Any]) -> str:
 
 
 class LogWriter:
-    """The files get their names, the first free `episode-N`, only when they are whole."""
+    """The files get their names, the first free `episode-N`, only when they are whole. If not, they stay `.partial`."""
 
     def __init__(self, folder: Path, header: str, teams: tuple[str, str], world: World, first_number: int) -> None:
         for self.number in itertools.count(first_number):
@@ -44,44 +45,59 @@ class LogWriter:
             self._rcg.close()
             _partial(self._paths[0]).unlink()
         self._rcl = _partial(self._paths[1]).open("w")
-        self._rcg.write("ULG6\n" + header)
+        self._whole = True
+        self._write(self._rcg, "ULG6\n" + header)
         self._teams, self._columns = teams, [int(slot_of(player)) for player in world.players]
         self._senders = [f"{teams[column >= w.TEAM_SIZE]}_{column % w.TEAM_SIZE + 1}" for column in self._columns]
         self._counters = np.zeros((len(world.players), len(_COUNTED)), int)
         self._mode, self._score, self._frames = -1, (-1, -1), 0
         self.write_frame(world)
 
+    def _write(self, file: TextIO, text: str) -> None:
+        try:
+            file.write(text)
+        except OSError as error:
+            self._whole, error.filename = False, file.name
+            raise
+
     def write_commands(self, world: World) -> None:
         stamp = f"{world.state.time},{world.state.stopped}\tRecv "
         texts = map(command_text, np.asarray(world.players)["command"].tolist())
-        self._rcl.write(
-            "".join(f"{stamp}{who}: {text}\n" for who, text in zip(self._senders, texts, strict=True) if text)
+        self._write(
+            self._rcl,
+            "".join(f"{stamp}{who}: {text}\n" for who, text in zip(self._senders, texts, strict=True) if text),
         )
 
     def write_frame(self, world: World) -> None:
         state, ball, players = world.state, world.ball, np.asarray(world.players)
         self._time, mode, score = int(state.time), int(state.mode), (int(state.left_score), int(state.right_score))
         if mode != self._mode:
-            self._rcg.write(f"(playmode {self._time} {modes.NAMES[mode]})\n")
-            self._rcl.write(f"{self._time},{state.stopped}\t(referee {modes.NAMES[mode]})\n")
+            self._write(self._rcg, f"(playmode {self._time} {modes.NAMES[mode]})\n")
+            self._write(self._rcl, f"{self._time},{state.stopped}\t(referee {modes.NAMES[mode]})\n")
         if score != self._score:
-            self._rcg.write(f"(team {self._time} {' '.join(self._teams)} {score[0]} {score[1]})\n")
+            self._write(self._rcg, f"(team {self._time} {' '.join(self._teams)} {score[0]} {score[1]})\n")
         self._mode, self._score, self._frames = mode, score, self._frames + 1
         self._counters += _RAISES[players["accepted"]]
         shown = _ABSENT.copy()
         rows = zip(players["type"]["id"].tolist(), *(players[name].tolist() for name in _FIELDS), strict=True)
         for column, row, counters in zip(self._columns, rows, self._counters.tolist(), strict=True):
             shown[column] = _PLAYER % (_SHIRTS[column], *row, *counters)
-        self._rcg.write(
-            f"(show {self._time} ((b) {ball.x:.4f} {ball.y:.4f} {ball.vx:.4f} {ball.vy:.4f}){''.join(shown)})\n"
+        self._write(
+            self._rcg,
+            f"(show {self._time} ((b) {ball.x:.4f} {ball.y:.4f} {ball.vx:.4f} {ball.vy:.4f}){''.join(shown)})\n",
         )
 
     def close(self) -> None:
         """An episode in which no cycle was played leaves no file."""
+        if not self._whole:
+            for file in (self._rcl, self._rcg):
+                with contextlib.suppress(OSError):  # the first error has been raised
+                    file.close()
+            return
         result = "-vs-".join(f"{name}_{goals}" for name, goals in zip(self._teams, self._score, strict=True))
-        self._rcg.write(f'(msg {self._time} 1 "(result 000000000000 {result})")\n')
-        for file, path in ((self._rcl, self._paths[1]), (self._rcg, self._paths[0])):
-            file.close()
+        with self._rcl, self._rcg:
+            self._write(self._rcg, f'(msg {self._time} 1 "(result 000000000000 {result})")\n')
+        for path in reversed(self._paths):
             if self._frames > 1:
                 _partial(path).rename(path)
             else:

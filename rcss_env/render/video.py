@@ -1,12 +1,14 @@
 """Moving pictures: a log as frames, and frames as a GIF or MP4 file."""
 
+import contextlib
 import os
+import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import imageio_ffmpeg
 import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
 
 from rcss_env.atomic import atomic_path
 from rcss_env.jit import kernel
@@ -15,10 +17,10 @@ from rcss_env.render.viewer import SIZE, Viewer
 from rcss_env.sim.world import World
 
 # A palette for each frame, so that a long match streams through in constant memory.
-_GIF = ["-vf", "split[a][b];[a]palettegen=64:stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"]
-_FORMATS: dict[str, Any] = {
-    ".gif": {"codec": "gif", "pix_fmt_out": "pal8", "output_params": _GIF},
-    ".mp4": {"quality": 7},
+_GIF = "split[a][b];[a]palettegen=64:stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"
+_FORMATS = {
+    ".gif": ("-vf", _GIF),
+    ".mp4": ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-pix_fmt", "yuv420p"),
 }
 
 
@@ -44,13 +46,17 @@ def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: 
     suffix = Path(path).suffix.lower()
     if suffix not in _FORMATS:
         raise ValueError(f"a video's name must end in .gif or .mp4, unlike {path}")
+    source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{SIZE[0]}x{SIZE[1]}", "-r", f"{fps:f}", "-i", "-"]
+    # imageio's own writer ignores the exit status, and would pass off a cut video as whole.
     with atomic_path(path) as scratch:
-        writer = imageio_ffmpeg.write_frames(
-            scratch.absolute(), SIZE, fps=fps, ffmpeg_log_level="error", **_FORMATS[suffix]
-        )
-        writer.send(None)
-        try:
-            for frame in frames:
-                writer.send(frame)
-        finally:
-            writer.close()
+        command = [get_ffmpeg_exe(), "-v", "error", "-xerror", *source, *_FORMATS[suffix], f"file:{scratch}"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as ffmpeg:
+            assert ffmpeg.stdin
+            with contextlib.suppress(BrokenPipeError):
+                for frame in frames:
+                    ffmpeg.stdin.write(frame.data)
+            said = ffmpeg.communicate()[1].decode(errors="replace").strip()
+        if ffmpeg.returncode:
+            raise OSError(
+                f"cannot write {path}: {said.splitlines()[0] if said else f'ffmpeg ended with {ffmpeg.returncode}'}"
+            )

@@ -111,7 +111,7 @@ def gather(link: Link, task: Task, columns: Sequence[int]) -> tuple[str, str]:
         link.send(FIRST_PLAYER + column, f"(init {names[side]} (version 19){' (goalie)' * (column in goalies)})")
         reply = expect(link, FIRST_PLAYER + column, b"(init ")
         if not reply.startswith(f"(init {'lr'[side]} {shirt + 1} ".encode()):
-            raise ServerError(f"a stranger has joined this server: our player was told {reply.decode()}")
+            raise ServerError(f"a stranger has joined this server: our player was told {reply[:80]!r}")
         # An unused shirt stays taken after its player leaves. A wide view is sent least often.
         link.send(FIRST_PLAYER + column, "(change_view wide)" if column in columns else "(bye)")
     if not link.private:  # a monitor may move objects, so we take the only seat

@@ -128,6 +128,9 @@ class Session:
         self.busy = False
 
     def _load(self, world: World, checked: int) -> int:
+        types = self._log.frame["players"]["type"].tolist()
+        if not 0 <= min(types) <= max(types) < len(self._types):  # compiled code checks no index
+            raise ServerError(f"rcssserver logged the player types {types}, from a pool of {len(self._types)}")
         return _absorb(*world, self._before[0], self._log.frame, self._types, self._origin, checked)
 
     def _await_frame(self, world: World | None) -> bool:
@@ -135,12 +138,18 @@ class Session:
         self._before[:], broke = self._log.storage, False
         while True:
             source, message = self.link.read(LOG, TRAINER)
-            if source == LOG and self._log.feed(message):
+            if source == LOG and self._is_frame(message):
                 self._played = True
                 return broke
             if source == TRAINER and message.endswith(b" before_kick_off)") and world is not None:
                 self._sit_out_half_time(world)
                 broke = True
+
+    def _is_frame(self, line: bytes) -> bool:
+        try:
+            return self._log.feed(line)
+        except (ValueError, IndexError, OverflowError) as error:
+            raise ServerError(f"rcssserver logged {line[:80]!r}, which we cannot read: {str(error)[:80]}") from None
 
     def _sit_out_half_time(self, world: World) -> None:
         lobby.ask(self.link, ["(eye on)"])

@@ -23,10 +23,11 @@ class CornerAdvisorPolicy(Policy):
         self.formations, self.centres, self.ground = list(formations), np.array(centres, float), np.array(ground, float)
         self.choices, self.fallback, self.reach = list(choices), fallback, float(reach)
         self.env_id, self.keywords = env_id, dict(keywords)
-        if self.centres.shape != (len(self.choices), len(self.ground)) or not {*self.choices, fallback} <= set(
-            range(len(formations))
-        ):
+        blocks, known = len(self.ground), {*self.choices, fallback} <= set(range(len(formations)))
+        if (self.centres.shape, self.ground.shape) != ((len(self.choices), blocks), (blocks, blocks)) or not known:
             raise ValueError("its clusters, blocks and formations do not fit together")
+        if not all(((values >= 0) & (values <= 1e6)).all() for values in (self.centres, self.ground)):
+            raise ValueError("its counts and distances must be numbers from 0 to a million")
         self.observation_space = gym.spaces.Box(0, np.inf, (len(self.ground),), np.float32)
         self.action_space = gym.spaces.Discrete(len(formations))
 

@@ -42,7 +42,7 @@ def benchmark(
     """
     own = []
     for policy in policies:
-        env_id, trained = loading.trained_on(policy)
+        env_id, trained = loading.trained_on(policy, envs[0] if envs else "")
         if not env_id and len(envs or ()) != 1:
             raise ValueError(f"{policy} does not say what it was trained on: give one --env")
         own.append((policy, env_id or (envs or [])[0], trained | common.assignments(keywords)))
