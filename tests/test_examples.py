@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from registry import IDS
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
@@ -27,5 +29,15 @@ def test_the_readmes_python(capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    targets = [target for target in re.findall(r"\]\(([^)#]+)", page.read_text()) if "://" not in target]
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("env_id", IDS)
+def test_an_environments_page_is_its_docstring(env_id):
+    name, make = env_id.removeprefix("rcss/").removesuffix("-v0"), runpy.run_path(ROOT / "scripts/env_pages.py")["page"]
+    assert (ROOT / f"docs/envs/{name}.md").read_text("utf-8") == make(name), "run scripts/env_pages.py"

@@ -4,6 +4,7 @@ Numba's own cache watches only the file that defines a kernel, and misses an edi
 """
 
 import contextlib
+import functools
 import hashlib
 import os
 import pickle
@@ -26,6 +27,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RCSS_CACHE_DIR") or platformdirs.user_cache_dir("rcss-env"))
 
 
+@functools.cache
+def _own_source() -> str:
+    """This folder decides how calls are linked and stored, which no kernel's fingerprint shows."""
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()
+
+
 class DiskCache(NullCache):
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
         self._function = function
@@ -37,6 +44,7 @@ class DiskCache(NullCache):
             str(signature),
             self._options,
             codegen.magic_tuple(),
+            _own_source(),
             numba.__version__,
             numba.config.BOUNDSCHECK,
             sys.version,

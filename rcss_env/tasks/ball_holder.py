@@ -17,9 +17,14 @@ _WIDTH = len(HOLDER_VIEW)
 
 
 class BallHolder(Match):
-    """A whole match in which each step is one choice by the field player of ours who has the ball in open play.
+    """A whole [match](Match.md), in which a step is one choice by our field player who has the ball in open play.
 
-    Everything else is scripted, restarts too. The first step is the kick-off, whatever the action.
+    Everything else is scripted, restarts too. The first step is the kick-off, whatever the action. A choice that is
+    not [open](../evolution.md#the-rule-table) gives way to one that is, and the mask shows which are.
+
+    Observations:
+        shirt, area: his number over 10; which of 48 areas he is in, over 50
+        near, opponent_distance: whether an opponent is within 5 m; the nearest one's metres, over 10
     """
 
     has_teams = False

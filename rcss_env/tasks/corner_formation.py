@@ -23,7 +23,13 @@ from rcss_env.team.survey import clear_mind, survey
 class CornerFormation(CornerKick):
     """See how the opponent lines up at a corner, and choose a formation. The step then plays that corner.
 
-    The observation counts his players in 19 blocks, facing our usual line-up. The reward is 1 for a success.
+    The action is an index into `formations`. The [advisor](../corners.md) learns here.
+
+    Keywords:
+        formations: the corner [plans](../formations.md) to choose among
+        defences: each episode's opponent is one of these, at random; by default all 14 of ours
+    Observations:
+        block_*: the defenders in each [block](../corners.md#how-it-decides), as they face our usual line-up
     """
 
     class Settings(CornerKick.Settings):
@@ -47,7 +53,6 @@ class CornerFormation(CornerKick):
         defences: Sequence[Source] = builtin.DEFENCES,
         **keywords: Any,
     ) -> None:
-        """Each episode's opponent is one of `defences`, drawn at random."""
         for name, given in (("formations", formations), ("defences", defences)):
             if not isinstance(given, list | tuple) or not given:
                 raise ValueError(f"{name} must be a list of one or more, not {given!r}")

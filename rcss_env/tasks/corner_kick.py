@@ -94,7 +94,26 @@ def corner_outcome(world: World, mind: Mind, shot_ends: bool) -> int:
 
 
 class CornerKick(TeamTask):
-    """An attack from a corner, under the referee, until it scores or breaks down."""
+    """An attack from a corner, under the referee, until it scores or breaks down. A step is one cycle.
+
+    Keywords:
+        attackers, defenders: a small team takes the places nearest the goal
+        formation: a corner [plan](../formations.md), a file, or a pair for before and after the kick; else `"short"`
+        defence: a corner defence or a file; else `"man-1"`
+        corner: or `"top"`, or `"bottom"`
+        success: with `"shot"`, a shot on target ends the episode as a success
+    Rewards:
+        success: a goal, or with `success="shot"` a shot
+        shot: the first shot on target
+        approach: each metre that the ball comes nearer the goal
+    Outcomes:
+        goal: the attackers score
+        shot: with `success="shot"`, a shot is on target
+        cleared: the ball is back behind x = 20
+        caught: the goalie holds it
+        out: it leaves the pitch
+        foul: the referee calls any offence
+    """
 
     class Settings(TeamTask.Settings):
         flank: int

@@ -49,7 +49,51 @@ class Outcome(enum.IntEnum):
 
 
 class Dribble(Task):
-    """Carry the ball over a line 30 m up the pitch, past defenders who run at it."""
+    """Carry the ball over a line 30 m up the pitch, past defenders who run at it. A step is one cycle.
+
+    `ahead` and `right` are along and across the player's body. The outcomes marked "paper" are the stop conditions
+    of section 2.4 of the 2007 [paper](../papers.md), with our thresholds.
+
+    Starts are random, unless `reset` gets options such as `{"player": (0, 0, 90), "ball": (0.5, 0), "opponents":
+    [(12, 3)], "stamina": 5000}`. A player is `(x, y)`, `(x, y, body)` or `(x, y, body, vx, vy)`, and the ball is
+    `(x, y)` or `(x, y, vx, vy)`. What you leave out keeps its random place relative to what you give.
+
+    Keywords:
+        opponents: 0 to 11 defenders
+        difficulty: they dash at 70% power; on `"hard"` at full power, and they tackle
+        distance: metres to the line
+        close_distance, take_range, min_stamina, away_limit: see the outcomes
+        areas: up to 8 boxes `(x0, y0, x1, y1)`; by default the penalty area
+    Observations:
+        line_ahead, line_right: the unit vector towards the line
+        line_distance, x, y: metres, over 20, 50 and 20
+        speed_ahead, speed_right: metres a cycle, times 2
+        stamina, effort: a share of the maximum; the server's value
+        away, kickable: cycles without the ball, over 10; 0 or 1
+        ball_ahead, ball_right: metres, over 5
+        ball_near_*: metres, cut at ±2
+        ball_speed_*: metres a cycle
+        opponent_*: for each, where he is, in metres over 5; his velocity, times 2; the unit vector that he faces
+    Skills:
+        intercept: run to the ball, as every skill does while it is out of reach
+        hold: keep it at his feet, away from the nearest defender
+        short_*: dribble with 2 dashes between touches, at so many degrees from the way to the line
+        long_*: the same with 7 dashes
+    Rewards:
+        success: reaching the line
+        failure: any other end but `time`
+        progress: each metre that the ball gains
+        closeness: each metre that he closes on a ball out of reach
+        time: each cycle
+    Outcomes:
+        reached: the ball is over the line, and he can kick it
+        opponent_close: a defender is within `close_distance` of him (paper)
+        ball_taken: the ball is within `take_range` times a defender's reach, or is tackled (paper)
+        exhausted: his stamina is below `min_stamina` (paper)
+        ball_in_area: the ball is in one of `areas` (paper)
+        away: he could not kick the ball for more than `away_limit` cycles (paper)
+        out: the ball leaves the pitch
+    """
 
     class Settings(Record):
         distance: Annotated[float, Within(1, 80)] = 30.0

@@ -38,7 +38,26 @@ class Outcome(enum.IntEnum):
 
 
 class HalfFieldOffense(TeamTask):
-    """Score from just inside the opponents' half, with no referee, as in LARG's HFO. One step is one cycle."""
+    """Score from just inside the opponents' half, with no referee, as in LARG's [HFO](../hfo.md). A step is one cycle.
+
+    Keywords:
+        attackers, defenders, goalie: players; with `goalie`, the first defender is one
+        untouched_time: see the outcomes
+        offense_on_ball: the attacker who starts at the ball; 0 is none, and past the last is any
+        ball_x_min, ball_x_max, ball_y_min, ball_y_max: where the ball starts, in half lengths and half widths
+    Observations:
+        goal_ahead, goal_right, goal_distance: the unit vector to the goal, from his body; metres over 25
+        untouched: the share of `untouched_time` that has gone
+    Rewards:
+        goal: scoring
+        ball_to_goal, closeness: each metre that the ball nears the goal, and that an attacker nears the ball
+        time: each cycle
+    Outcomes:
+        goal: the attackers score
+        captured: the goalie reaches the ball, or a defender has it for two cycles
+        out: it leaves the half
+        untouched: it has been in nobody's reach for more than `untouched_time` cycles
+    """
 
     class Settings(TeamTask.Settings):
         untouched_time: Annotated[int, Within(1, 1e9)] = 100
@@ -69,7 +88,6 @@ class HalfFieldOffense(TeamTask):
     needed_first = ATTACK_FIRST, DEFENCE_FIRST
 
     def __init__(self, *, attackers: int = 1, defenders: int = 1, goalie: bool = True, **keywords: Any) -> None:
-        """With `goalie`, the first of the defenders is one."""
         self.left = checked_number("attackers", attackers, 1, len(_CELLS), whole=True)
         self.right = checked_number("defenders", defenders, 0, w.TEAM_SIZE - 1 + bool(goalie), whole=True)
         self.goalies = [self.left] if goalie and self.right else []

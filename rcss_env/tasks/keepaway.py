@@ -29,8 +29,29 @@ class Outcome(enum.IntEnum):
 
 
 class Keepaway(Task):
-    """Keepers hold or pass, to keep the ball from the takers inside a box. Each cycle earns 0.1, so a return
-    is in seconds. A step runs to the next cycle in which a keeper has the ball; the first only fetches it."""
+    """Keepers hold or pass, to keep the ball from the takers inside a box. As in the original, nobody tires.
+
+    A step runs to the next cycle in which a keeper has the ball; the first only fetches it. He is K1, and the
+    others are numbered by their distance from him. Observations are the standard state variables of Stone, Sutton
+    and Kuhlmann, and `scripted` is their hand-coded rule. With our skills and the full state, scores do not compare
+    with theirs.
+
+    Keywords:
+        keepers, takers: players; two takers chase, and any others cut off a keeper each
+        length, width: of the box, in metres
+    Observations:
+        K1_to_*: metres, over 10
+        *_to_centre, *_to_nearest_taker: likewise
+        *_lane_angle: the least angle between that pass and a taker, in degrees over 50
+    Skills:
+        hold: keep the ball away from the nearest taker
+        pass_to_*: pass to that keeper
+    Rewards:
+        time: each cycle, so that a return is in seconds
+    Outcomes:
+        taken: a taker has had the ball for four cycles, by the server's keepaway rule
+        out: it leaves the box
+    """
 
     class Settings(Record):
         length: Annotated[float, Within(10, 100)] = 20.0

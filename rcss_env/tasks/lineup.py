@@ -28,9 +28,16 @@ _SCALES = tuple(TRAITS.values())
 
 
 class Lineup(Match):
-    """Give each field player a type from a freshly drawn pool. The step then plays the whole match.
+    """Give each field player a type from a freshly drawn pool. The step then plays the whole [match](Match.md).
 
-    The goalie has type 0, and so have all opponents. A player whose type is used up gets the next free one.
+    The action is a type's number for each of shirts 2 to 11. The goalie has type 0, and so have all opponents.
+    A player whose type is used up gets the next free one.
+
+    Keywords:
+        preset: 18 types, used once each; `"2007"` has 7, used three times each, from today's ranges
+        player_types: the size of the pool, up to 32
+    Observations:
+        type_*: [nine traits](../evolution.md#the-line-up) of each type, less the default's, over their usual spread
     """
 
     class Settings(Match.Settings):
@@ -46,17 +53,16 @@ class Lineup(Match):
     skill_names = ()
 
     def __init__(self, *, preset: str | int = "today", player_types: int | None = None, **keywords: Any) -> None:
-        """`player_types` is the size of the pool here, as in player.conf."""
         self._pool = PRESETS[one_of("preset", str(preset), PRESETS)] | (
             {} if player_types is None else {"player_types": player_types}
         )
-        super().__init__(left=TEAM_SIZE, right=TEAM_SIZE, **keywords)
+        super().__init__(left=TEAM_SIZE, right=TEAM_SIZE, hands_off=True, **keywords)
         rules = self.player_params
         if rules.player_types > MOST_TYPES or rules.player_types * rules.pt_max < TEAM_SIZE:
             raise ValueError(
                 f"player_types ({rules.player_types}) must be at most {MOST_TYPES}, and with pt_max fill a team"
             )
-        self.settings.rules, self.settings.default, self.settings.hands_off = rules, default_type(self.params), True
+        self.settings.rules, self.settings.default = rules, default_type(self.params)
         self.observation_names = [f"type_{k}_{trait}" for k in range(rules.player_types) for trait in TRAITS]
 
     def preset_settings(self) -> dict[str, Any]:

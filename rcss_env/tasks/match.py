@@ -52,10 +52,25 @@ def result(world: World) -> int:
 
 
 class Match(TeamTask):
-    """A refereed match of two halves, 3,000 cycles each. It ends in a win, a draw or a loss."""
+    """A refereed match of two halves. A step is one cycle. The last `info` also has `goals` and `conceded`.
+
+    The embedded referee has kick-offs, goals, halves, kick-ins, corners, goal kicks, offside, catches, back passes,
+    free-kick faults, clearing of players, drop balls, fouls and cards. It has no extra time, shoot-out or illegal
+    defence.
+
+    Keywords:
+        left, right: players; a team of two or more has a goalie
+        half_time: seconds of 10 cycles, as on the server
+        hands_off: one step plays the whole match, with everyone scripted
+    Rewards:
+        goal, conceded: each goal for, and against
+        progress: each metre that the ball gains in open play
+    Outcomes:
+        win, draw, loss: for the left team, at the final whistle
+    """
 
     class Settings(TeamTask.Settings):
-        hands_off: bool = False  # one step plays the whole match, with every player scripted
+        hands_off: bool = False
 
     class Memory(TeamTask.Memory):
         scored: int

@@ -19,7 +19,34 @@ from rcss_env.team.survey import survey
 
 
 class TeamTask(Task):
-    """`start` must call `clear_mind`, and `judge` must call `survey` first."""
+    """`start` must call `clear_mind`, and `judge` must call `survey` first.
+
+    Keywords:
+        team, opponent: the scripted [teams](../teams.md); the opponent may also be a policy or an outside team
+        opponent_moves: whether a policy as `opponent` moves the player at the ball, or `"all"`
+    Observations:
+        x, y, vx, vy: metres over 50, and metres a cycle; all is turned so that he attacks towards +x
+        facing_x, facing_y, stamina: a unit vector; a share of the maximum
+        goalie, frozen, kickable: 0 or 1
+        ball_x, ball_y, ball_vx, ball_vy: metres over 50, and metres a cycle
+        ball_ahead, ball_right: along and across his body, in metres over 1 + 0.3 times the distance
+        ball_speed_*: likewise, in metres a cycle
+        open_play, our_restart, their_restart, our_ball, first_to_ball: 0 or 1
+        our_cycles, their_cycles: until each team's first player reaches the ball, over 10
+        offside_line: metres, over 50
+        time, lead: the share of the match played, or cycles over 100; goals, over 5
+        *_chance, *_gain: the script's estimates for each of its twelve choices, while he has the ball
+        mate_*, opponent_*: for each player by shirt, metres from him over 20, and metres a cycle
+    Skills:
+        team: do as the script would, as any skill does that cannot be used now
+        position, intercept, tackle, mark: go to his place; go for the ball; tackle; mark the nearest opponent
+        run_*: run at so many degrees from the way that he attacks
+        dribble_*: towards goal with long or short touches; away from the nearest opponent
+        pass_short, pass_forward: to a mate's feet, nearby or further up
+        pass_lead, pass_through: ahead of a mate; into space behind the defence
+        shoot, cross, clear, hold, switch: the last is a pass across the pitch
+        pass_to_*: the best pass to this shirt
+    """
 
     class Settings(Record):
         playbook: Playbook
