@@ -73,7 +73,7 @@ def _numbered(kind: type[Task], section: str, names: Sequence[str]) -> str:
 def _keywords(kind: type[Task]) -> str:
     defaults = Params.defaults() | kind.Settings.defaults()
     for cls in reversed(kind.__mro__[:-1]):
-        defaults |= getattr(cls.__init__, "__kwdefaults__", None) or {}
+        defaults |= getattr(vars(cls).get("__init__"), "__kwdefaults__", None) or {}
     rows = []
     for names, meaning in _entries(kind, "Keywords"):
         try:

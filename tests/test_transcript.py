@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from rcss_env.server import lobby
+from rcss_env.server.arguments import server_arguments
 from rcss_env.server.link import LOG, Link, ServerError
 from rcss_env.server.session import Session
 from rcss_env.sim import modes
@@ -80,7 +81,7 @@ class Replaying:
 def events(request):
     if not TRANSCRIPT.exists():
         request.getfixturevalue("server")
-        link = Recording(lobby.server_arguments(TASK, 0), lobby.CLIENTS)
+        link = Recording(server_arguments(TASK, 0), lobby.CLIENTS)
         link.events = []
         play(link)
         link.close()

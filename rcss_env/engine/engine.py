@@ -57,7 +57,7 @@ class Engine:
         self.format = task.action_format()
         self._opponent = Opponent(task, self.format) if task.opponent_policy else None
         agents = [*agents, *(self._opponent.agents if self._opponent else ())]
-        self.threads = checked_number("threads", default_threads() if threads is None else threads, 1, 256, whole=True)
+        threads = checked_number("threads", default_threads() if threads is None else threads, 1, 256, whole=True)
         slot, config = loop.layouts(self._kind)
         roster, seen = task.roster(), (len(agents), len(task.observation_names))
         self.bytes_per_world = slot.itemsize + roster.nbytes + 2 * 4 * seen[0] * seen[1]
@@ -86,7 +86,7 @@ class Engine:
         self._no_actions = np.zeros((self.size, len(agents), self.format.width), np.float32)
         self.backend = backend
         self.ready = self._seeded = self._closed = False
-        self._crew = Crew(self.threads, self.size)
+        self._crew = Crew(threads, self.size)
         self._views: dict[int, World] = {}
 
     @functools.cached_property

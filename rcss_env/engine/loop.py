@@ -23,7 +23,7 @@ from rcss_env.sim.params import Params
 from rcss_env.sim.world import World
 
 # What a world needs next. A backend serves REPLACE, CYCLE and PLACE, each followed by the next number.
-IDLE, ACT, REPLACE, PLAY, CYCLE, JUDGE, START, PLACE, BEGIN, OBSERVE = range(10)
+IDLE, REPLACE, PLAY, CYCLE, JUDGE, START, PLACE, BEGIN, OBSERVE = range(9)
 # When a world whose episode has ended starts the next.
 NEXT_STEP, SAME_STEP, NEVER = range(3)
 # An agent is a player's index, or one of these for whomever the task picks.

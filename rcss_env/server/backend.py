@@ -6,6 +6,7 @@ from typing import Any
 from rcss_env.engine.task import Task
 from rcss_env.jit.records import checked_number
 from rcss_env.server import install, lobby
+from rcss_env.server.arguments import server_arguments
 from rcss_env.server.link import Link, ServerError
 from rcss_env.server.session import Session
 from rcss_env.sim.world import World
@@ -36,7 +37,7 @@ class ServerBackend:
             except ServerError:  # it died between two episodes, where nothing is lost
                 pass
         self._drop(index)
-        link = Link(lobby.server_arguments(self._task, int(world.state.type_seed)), lobby.CLIENTS)
+        link = Link(server_arguments(self._task, int(world.state.type_seed)), lobby.CLIENTS)
         try:
             self.sessions[index] = Session(self._task, world, link)
             self.sessions[index].place(world)

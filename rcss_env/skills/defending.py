@@ -8,6 +8,7 @@ from rcss_env.sim.geometry import clip, heading, norm, scaled_to
 from rcss_env.sim.legs import dash_efficiency
 from rcss_env.sim.params import HALF_LENGTH
 from rcss_env.sim.world import Player, World
+from rcss_env.skills.kicking import tackle
 from rcss_env.skills.running import go_to, look_at, top_speed
 
 _DRIBBLE_SPEED = 0.72
@@ -41,6 +42,16 @@ def win_ball(world: World, player: Player, cycles: int, x: float, y: float, powe
         return
     if not go_to(player, x, y, power, 0.55 * reach):
         look_at(player, next_x, next_y)
+
+
+@compiled
+def tackle_upfield(world: World, player: Player, least_chance: float) -> bool:
+    """Towards goal when near it; otherwise up the pitch and outwards."""
+    ball, side = world.ball, player.side
+    x, y = ball.x + 20.0 * side, ball.y + (12.0 if ball.y > 0.0 else -12.0) * (ball.x * side < -20.0)
+    if ball.x * side > 30.0:
+        x, y = side * HALF_LENGTH, 0.0
+    return tackle(world, player, x, y, least_chance)
 
 
 @compiled

@@ -19,7 +19,7 @@ from rcss_env.sim.world import World
 from rcss_env.skills.dribbling import dribble, hold
 from rcss_env.skills.kicking import tackle
 from rcss_env.skills.running import ball_distance, intercept
-from rcss_env.tasks import placement
+from rcss_env.tasks import dribble_starts
 
 MOST_AREAS = 8
 PENALTY_AREA = (PENALTY_LINE, -PENALTY_HALF_WIDTH, HALF_LENGTH, PENALTY_HALF_WIDTH)
@@ -148,34 +148,7 @@ class Dribble(Task):
         self.observation_names = (*OWN_VIEW, *others)
 
     def arrangement(self, options: Mapping[str, Any]) -> Callable[[World], None]:
-        forms = {"player": placement.PLAYER_FORMS, "ball": placement.BALL_FORMS}
-        spots = {key: placement.checked_spot(key, options[key], forms[key]) for key in forms if key in options}
-        others = (
-            placement.checked_spots("opponents", options["opponents"], self.right) if "opponents" in options else []
-        )
-        most = self.params.stamina_max
-        stamina = checked_number("stamina", options.get("stamina", most), 0, most)
-        anchor = spots.get("ball") or spots.get("player")
-        if anchor and anchor[0] + self.settings.distance >= HALF_LENGTH:
-            raise ValueError(f"from x={anchor[0]:g} the target line is off the pitch; lower `distance`")
-
-        def arrange(world: World) -> None:
-            ball, me = world.ball, world.players[0]
-            if anchor:  # whatever is not given keeps its random place relative to what is
-                moved = ball if "ball" in spots else me
-                dx, dy = anchor[0] - moved.x, anchor[1] - moved.y
-                for body in (ball, *world.players):
-                    w.place(body, body.x + dx, body.y + dy)
-            if "player" in spots:
-                placement.put_player(me, spots["player"])
-            if "ball" in spots:
-                placement.put_ball(ball, spots["ball"])
-            for other, spot in zip(world.players[1:], others, strict=False):
-                placement.put_player(other, spot)
-            me.stamina = stamina
-            collide(world)
-
-        return arrange
+        return dribble_starts.arrangement(options, self.right, self.params.stamina_max, self.settings.distance)
 
     def scenery(self, memory: Any) -> list[tuple[float, float, float, float]]:
         return [(memory.line, -HALF_WIDTH, memory.line, HALF_WIDTH)]

@@ -1,1 +1,1 @@
-"""The scripted team: `survey` reads the game, `holder` chooses with the ball, `shape` and `play` do the rest."""
+"""The scripted team: `survey` reads the game, `holder` chooses with the ball, `play`, `shape` and `goalie` move."""

@@ -131,7 +131,7 @@ def use_skill(world: World, mind: Mind, playbook: Playbook, index: int, skill: i
         defending.win_ball(world, me, cycles, x, y, power)
     elif skill == TACKLE:
         if world.state.mode == modes.PLAY_ON:
-            play.tackle_upfield(world, me, 1e-9)
+            defending.tackle_upfield(world, me, 1e-9)
     elif FIRST_RUN <= skill < FIRST_CHOICE:
         dx, dy = unit_vector(45.0 * (skill - FIRST_RUN))
         go_to(me, me.x + 10.0 * dx * me.side, me.y + 10.0 * dy * me.side, power, 0.0)

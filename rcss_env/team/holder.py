@@ -137,3 +137,8 @@ def follow(world: World, mind: Mind, tactics: Tactics, index: int, plan: Plan) -
     mind.dribbler = w.NOBODY
     share = tactics.power * (1.0 if player.stamina > 0.36 * world.params.stamina_max else 0.6)
     plans.carry_out(world, player, plan, share * world.params.max_dash_power)
+
+
+@compiled
+def use_ball(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
+    follow(world, mind, tactics, index, mind.plans[choose(world, mind, tactics, index)])

@@ -1,16 +1,15 @@
 """One cycle of both scripted teams: a command for each player who has none yet."""
 
 from rcss_env.jit import compiled, inlined, shared
-from rcss_env.referee.clearing import in_penalty_area
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
 from rcss_env.sim.geometry import clip, norm, scaled_to
 from rcss_env.sim.params import HALF_LENGTH, HALF_WIDTH, PENALTY_LINE
 from rcss_env.sim.world import NOBODY, Player, World
 from rcss_env.skills import defending
-from rcss_env.skills.kicking import tackle
 from rcss_env.skills.running import ball_distance, go_to, look_at
 from rcss_env.team import holder, shape
+from rcss_env.team.goalie import keep_goal
 from rcss_env.team.records import Mind, Playbook, Tactics, team_of
 from rcss_env.team.survey import is_going_out
 
@@ -57,7 +56,7 @@ def _do_duty(world: World, mind: Mind, tactics: Tactics, index: int, kind: int, 
     elif index == chaser and kind != modes.PLAY_ON:
         _take_restart(world, mind, tactics, index)
     elif player.status & w.GOALIE:
-        _keep_goal(world, mind, tactics, index)
+        keep_goal(world, mind, tactics, index)
     else:
         near = index == chaser or mind.cycles[index] <= 2 or index == mind.first[team_of(player.side)]
         return near and kind == modes.PLAY_ON and _go_for_ball(world, mind, tactics, index, chaser)
@@ -106,31 +105,16 @@ def sprint(world: World, tactics: Tactics, player: Player) -> float:
 
 
 @compiled
-def _use_ball(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
-    holder.follow(world, mind, tactics, index, mind.plans[holder.choose(world, mind, tactics, index)])
-
-
-@compiled
-def tackle_upfield(world: World, player: Player, least_chance: float) -> bool:
-    """Towards goal when near it; otherwise up the pitch and outwards."""
-    ball, side = world.ball, player.side
-    x, y = ball.x + 20.0 * side, ball.y + (12.0 if ball.y > 0.0 else -12.0) * (ball.x * side < -20.0)
-    if ball.x * side > 30.0:
-        x, y = side * HALF_LENGTH, 0.0
-    return tackle(world, player, x, y, least_chance)
-
-
-@compiled
 def _go_for_ball(world: World, mind: Mind, tactics: Tactics, index: int, chaser: int) -> bool:
     player = world.players[index]
     side, cycles, power = player.side, mind.cycles[index], sprint(world, tactics, player)
     first, theirs = mind.first[team_of(side)], mind.first[team_of(-side)]
     their_cycles = 1000 if theirs == NOBODY else mind.cycles[theirs]
     if index == first and cycles == 0:
-        _use_ball(world, mind, tactics, index)
+        holder.use_ball(world, mind, tactics, index)
         return True
     threatened = their_cycles < mind.cycles[first] or (mind.shot_side == -side and is_going_out(mind, first))
-    if threatened and tackle_upfield(world, player, 0.6 if world.ball.x * side < -PENALTY_LINE else 0.8):
+    if threatened and defending.tackle_upfield(world, player, 0.6 if world.ball.x * side < -PENALTY_LINE else 0.8):
         return True
     if index == first and (cycles <= their_cycles + 1 or cycles <= 2):
         theirs_to_lose = mind.toucher != NOBODY and world.players[mind.toucher].side != side and mind.shot_side == 0
@@ -208,34 +192,4 @@ def _take_restart(world: World, mind: Mind, tactics: Tactics, index: int) -> Non
         else:
             look_at(player, ball.x, ball.y)
     else:
-        _use_ball(world, mind, tactics, index)
-
-
-@compiled
-def _keep_goal(world: World, mind: Mind, tactics: Tactics, index: int) -> None:
-    player, ball = world.players[index], world.ball
-    side, power = player.side, tactics.power * world.params.max_dash_power
-    theirs, x, y = mind.first[team_of(-side)], ball.x, ball.y
-    if world.state.mode == modes.PLAY_ON:
-        back_pass = mind.toucher != NOBODY and world.players[mind.toucher].side == side
-        if not back_pass and in_penalty_area(world, side, ball.x, ball.y) and defending.try_catch(world, player):
-            return
-        if mind.cycles[index] == 0:
-            _use_ball(world, mind, tactics, index)
-            return
-        their_cycles, cycles = 1000 if theirs == NOBODY else mind.cycles[theirs], mind.cycles[index]
-        shot = mind.shot_side == -side
-        if (their_cycles <= 1 or (shot and cycles > 1)) and tackle_upfield(world, player, 0.3 if shot else 0.85):
-            return
-        meet_x, meet_y = mind.meet_x[index], mind.meet_y[index]
-        if shot and -side * meet_x > HALF_LENGTH and ball.vx != 0.0:  # too late, by the book: dive for its line
-            along = ((player.x - ball.x) * ball.vx + (player.y - ball.y) * ball.vy) / (ball.vx**2 + ball.vy**2)
-            defending.step_to(world, player, ball.x + along * ball.vx, ball.y + along * ball.vy, power)
-            return
-        mine = index == mind.first[team_of(side)] and not is_going_out(mind, index)
-        if shot or (mine and (cycles < their_cycles or cycles <= 2)):
-            defending.win_ball(world, player, cycles, meet_x, meet_y, power)
-            return
-        if theirs != NOBODY:
-            x, y = mind.meet_x[theirs], mind.meet_y[theirs]
-    defending.guard_goal(world, player, x, y, power)
+        holder.use_ball(world, mind, tactics, index)

@@ -3,20 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from rcss_agents.neuro_dribble.examples import EXAMPLE, describe, usable
-from rcss_env.jit import compiled, kernel
+from rcss_agents.neuro_dribble.inferring import agreement, infer
+from rcss_env.jit import kernel
 from rcss_env.logs.game import PLAYERS, Game, load_frame
 from rcss_env.logs.reading import logs_in, read_game
 from rcss_env.sim import modes
 from rcss_env.sim import world as w
-from rcss_env.sim.geometry import heading, norm, wrap
-from rcss_env.sim.legs import dash_efficiency, turn_resistance
+from rcss_env.sim.geometry import norm
 from rcss_env.sim.params import Params
-from rcss_env.skills.kicking import kick_rate
 from rcss_env.storage import FilePath
 
 LEAST_KICKS, LEAST_METRES = 3, 5.0
@@ -91,7 +89,7 @@ def find_dribbles(sources: Iterable[FilePath], team: str | None = None, shirt: i
             f"no dribbles{who} in {len(found.logs)} log(s), whose teams are {sorted(names)}. A dribble is "
             f"{LEAST_KICKS} or more kicks in a row by one player in open play, over {LEAST_METRES:g} m or more."
         )
-    found.examples, found.agreement = np.concatenate(parts), _agreement(*np.concatenate(pairs, axis=1))
+    found.examples, found.agreement = np.concatenate(parts), agreement(*np.concatenate(pairs, axis=1))
     return found
 
 
@@ -121,43 +119,6 @@ def _examples(game: Game, chosen: list[tuple[int, int, int]]) -> tuple[np.ndarra
     return examples, both[:, ~np.isnan(both[0, :, 0])]
 
 
-def _agreement(logged: np.ndarray, inferred: np.ndarray) -> dict[str, float]:
-    if not len(logged):
-        return {}
-    same = logged[:, 0] == inferred[:, 0]
-    report = {"commands": len(logged), "same_kind": float(same.mean())}
-    for kind, name in ((w.DASH, "dash"), (w.TURN, "turn"), (w.KICK, "kick")):
-        if (chosen := same & (logged[:, 0] == kind)).any():
-            power, angle = (logged[chosen, 1:].clip((-100, -180), (100, 180)) - inferred[chosen, 1:]).T
-            if kind != w.TURN:
-                report[f"{name}_power_error"] = float(np.abs(power).mean())
-            report[f"{name}_angle_error"] = float(np.abs((angle + 180) % 360 - 180).mean())
-    return report
-
-
-@compiled
-def _infer(world: w.World, player: w.Player, now: Any, then: Any, next_ball: np.ndarray, ball_bounced: bool) -> None:
-    """Give the player the command that explains his next frame, `then`."""
-    params, ball = world.params, world.ball
-    w.order(player, w.WAIT, 0.0, 0.0)
-    if then.status & w.KICKED:
-        back = params.ball_decay * (-0.1 if ball_bounced else 1.0)
-        ahead, right = w.to_body(player, next_ball[2] / back - ball.vx, next_ball[3] / back - ball.vy)
-        w.order(
-            player, w.KICK, min(norm(ahead, right) / kick_rate(world, player), params.maxpower), heading(ahead, right)
-        )
-    elif then.turns > now.turns:
-        w.order(player, w.TURN, 0.0, max(-180.0, min(180.0, wrap(then.body - now.body) * turn_resistance(player))))
-    elif then.dashes > now.dashes:
-        back = player.type.player_decay * (-0.1 if then.status & (w.HIT_BALL | w.HIT_PLAYER) else 1.0)
-        ahead, right = w.to_body(player, then.vx / back - player.vx, then.vy / back - player.vy)
-        angle = heading(ahead, right) if abs(right) > 0.15 * ahead else 0.0  # less than that is the noise
-        power = norm(ahead, right) / (dash_efficiency(params, angle) * player.type.dash_power_rate * player.effort)
-        if then.stamina < params.stamina_max and now.capacity != 0.0:  # stamina tells the power exactly
-            power = now.stamina - then.stamina + then.recovery * player.type.stamina_inc_max
-        w.order(player, w.DASH, min(power, params.max_dash_power), angle)
-
-
 @kernel
 def _fill(
     state: w.State, ball: w.Ball, players: np.ndarray, params: Params, types: np.ndarray, frames: np.ndarray,
@@ -170,7 +131,7 @@ def _fill(
         bounced = False
         for k in range(PLAYERS):
             bounced |= then.players[k].status & w.HIT_BALL != 0
-        _infer(world, player, now.players[who[i]], then.players[who[i]], then.ball, bounced)
+        infer(world, player, now.players[who[i]], then.players[who[i]], then.ball, bounced)
         both[1, i, 0], both[1, i, 1], both[1, i, 2] = player.command.kind, player.command.power, player.command.angle
         if not np.isnan(both[0, i, 0]):
             w.order(player, int(both[0, i, 0]), both[0, i, 1], both[0, i, 2])

@@ -23,7 +23,7 @@ def benchmark(
     episodes: int | None = None,
     seed: int = 0,
     backend: str = "embedded",
-    beside: Path | None = None,
+    beside: Annotated[list[Path] | None, Parameter(negative=())] = None,
     out: Path | None = None,
     ray: common.Ray = None,
     keywords: common.Keywords = None,
@@ -37,7 +37,7 @@ def benchmark(
     envs: Which ids; by default all, or those that your policies were trained on.
     episodes: For each policy; by default 2,000, or 100 whole matches.
     backend: embedded or rcssserver.
-    beside: The benchmark.json of a run on the real server, to show as a column of benchmark.md.
+    beside: The benchmark.json of a run on the real server, to show as a column of benchmark.md. Give one or more.
     out: The folder for the results; runs/benchmark-N by default.
     """
     own = []
@@ -51,7 +51,7 @@ def benchmark(
         raise ValueError("--set describes your own policies' environment; the shipped ones keep their settings")
     cases = leaderboard.cases(envs or dict.fromkeys(env_id for _, env_id, _ in own) or TASKS, own)
     cases = [case for case in cases if not own or set(policies) & set(case.policies)]
-    real = _saved_rows(beside) if beside else []
+    real = [row for path in beside or () for row in _saved_rows(path)]
     folder, began, parts = runs.new_folder(out, "benchmark"), time.perf_counter(), []
     with spreading(ray) as spread, common.progress_bar() as bar:
         task = bar.add_task("settings", total=len(cases))
