@@ -43,6 +43,10 @@ def test_keepaway_has_the_standard_state_variables(keepers, takers, width):
             env.reset()
 
 
+def test_takers_never_dither_before_a_keeper_who_only_holds():
+    assert evaluate(load(KEEPAWAY, "hold"), KEEPAWAY, 500).returns.max() < 15
+
+
 def test_a_keepaway_return_is_the_episodes_length_in_seconds():
     env = gym.make(KEEPAWAY).unwrapped
     env.reset(seed=2)

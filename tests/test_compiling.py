@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -61,6 +62,13 @@ def test_an_edit_anywhere_recompiles_and_nothing_else_does(program, tmp_path):
     assert stored and stored == {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
     (tmp_path / "constants.py").write_text("FACTOR = 4")
     assert program() == "8"
+
+
+def test_eight_processes_compile_into_one_cache(program, tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda _: program(), range(8))) == ["6"] * 8
+    assert [path.suffix for path in (tmp_path / "cache").iterdir()] == [".kernel"] * 2
+    assert program() == "6"
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(program, tmp_path):
