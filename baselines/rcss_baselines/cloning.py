@@ -68,9 +68,9 @@ def _fit(actor: torch.nn.Sequential, teacher: Predicts, model: Any, env: SoccerV
 
 
 def _loss(outputs: torch.Tensor, goals: torch.Tensor, commands: int) -> torch.Tensor:
-    if not goals.is_floating_point():  # smoothed, so that the learner still tries the other choices
+    if not goals.is_floating_point():  # much smoothed, or the learner never tries the other choices enough
         scores = outputs.reshape(goals.numel(), -1)
-        return torch.nn.functional.cross_entropy(scores, goals.ravel(), label_smoothing=0.02)
+        return torch.nn.functional.cross_entropy(scores, goals.ravel(), label_smoothing=0.5)
     # Of a continuous action, only the chosen command's parameters mean anything.
     chosen = goals[:, :commands].argmax(dim=1)
     owners = torch.tensor([COMMANDS.index(name.partition("_")[0]) for name in PARAMETERS[: goals.shape[1] - commands]])

@@ -81,8 +81,11 @@ def evolve(
         evolution.champion.save(folder / runs.JSON_POLICY)
         evolution.champion.plot(folder / "policy.png")
         save_figure(curve_figure(evolution.curve, f"{settings.target}, {settings.method} method"), folder / "curve.png")
-        common.note(f"Saved {runs.JSON_POLICY}, policy.png and curve.png. Scoring on {fresh:,} fresh matches each...")
-        scores = _fresh_scores(evolution, fresh, spread) if fresh and not interrupt.asked else {}
+        common.note(f"Saved {runs.JSON_POLICY}, policy.png and curve.png.")
+        scores = {}
+        if fresh and not interrupt.asked:
+            common.note(f"Scoring on {fresh:,} fresh matches each...")
+            scores = _fresh_scores(evolution, fresh, spread)
     _report(evolution, folder, scores, as_json)
 
 
