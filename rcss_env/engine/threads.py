@@ -22,7 +22,8 @@ _CHUNKS_PER_THREAD = 24
 _SPINS = 400_000  # about 0.1 ms
 _SPINS_FOR_GIL = 8_000
 _SHORT_GAP = 1e-4  # seconds
-_WORTH_SHARING = 25e-6  # seconds of work in a step, below which a helper costs more than it saves
+_WORTH_SHARING = 45e-6  # seconds of work in a step, below which a helper costs more than it saves
+_UNTIMED = 64  # in a run of light steps only one in so many is timed, for the clock costs a tenth of each
 # Time spent waiting for a busy core is not work. Windows counts a thread's time only in steps of 16 ms.
 _clock = time.perf_counter if os.name == "nt" else time.thread_time
 
@@ -127,10 +128,12 @@ class Crew:
 
     def __init__(self, threads: int, worlds: int) -> None:
         self._most, self._worlds, self._work = min(threads, worlds), worlds, 0.0
+        self._light = 0  # steps in a row that were not worth sharing
         self.lone_board = _new_board(1, worlds)
 
     def run(self, work: Callable[..., int], arguments: tuple[Any, ...]) -> int:
-        if self._most == 1:
+        if self._most == 1 or (self._light > _UNTIMED and self._light % _UNTIMED):
+            self._light += 1
             return work(*arguments, self.lone_board, 0)
         threads, began = min(self._most, 1 + int(self._work / _WORTH_SHARING)), _clock()
         if threads == 1:
@@ -138,4 +141,5 @@ class Crew:
         else:
             answer = _helpers.share(work, arguments, _new_board(threads, self._worlds), threads)
         self._work = (_clock() - began) * (1 + 0.6 * (threads - 1))
+        self._light = self._light + 1 if self._work < _WORTH_SHARING else 0
         return answer
