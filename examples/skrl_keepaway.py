@@ -54,5 +54,6 @@ def report(when: str) -> None:
 
 
 report("Before training")
-SequentialTrainer(env=env, agents=keepers, cfg={"timesteps": STEPS, "disable_progressbar": True}).train()
+plan = {"timesteps": STEPS, "disable_progressbar": True, "close_environment_at_exit": False}
+SequentialTrainer(env=env, agents=keepers, cfg=plan).train()
 report("After it")

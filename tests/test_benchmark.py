@@ -50,7 +50,9 @@ def test_a_policy_in_the_wrong_setting_is_refused():
     ("env_id", "algorithm"), [(DRIBBLE, "sac"), (KEEPAWAY, "dqn"), (KEEPAWAY, "ppo"), ("rcss/Lineup-v0", "ppo")]
 )
 def test_plain_arrays_act_as_the_sb3_model_does(env_id, algorithm):
-    trainer = Trainer(RunConfig(env_id, algorithm, 0, {}, default_hyperparameters(env_id, algorithm) | {"n_envs": 200}))
+    hyperparameters = default_hyperparameters(env_id, algorithm) | {"n_envs": 400}
+    hyperparameters.pop("init", None)
+    trainer = Trainer(RunConfig(env_id, algorithm, 0, {}, hyperparameters))
     observations = trainer.env.reset()
     theirs, ours = (one.predict(observations, deterministic=True)[0] for one in (trainer.model, trainer.policy()))
     np.testing.assert_allclose(ours, theirs, atol=1e-5)

@@ -35,6 +35,11 @@ def test_train_saves_a_run_that_can_be_resumed_and_is_never_overwritten(rcss):
         rcss("train", "--out", folder)
 
 
+def test_a_recipe_that_starts_from_the_script_also_takes_raw_actions(rcss):
+    small = "--set", "actions=continuous", "--set", "time_limit=5", "--hyper", "n_envs=64", "--episodes", 4
+    assert json.loads(rcss("train", "rcss/CornerKick-v0", "--steps", 2048, *small, "--json"))["finished"]
+
+
 def test_a_bad_configuration_leaves_no_folder(rcss):
     with pytest.raises(SystemExit, match="unknown keyword 'opponent'"):
         rcss("train", "--set", "opponent=2")

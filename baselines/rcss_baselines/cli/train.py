@@ -52,12 +52,15 @@ def train(
     else:
         env, algorithm = env or common.DEFAULT_ENV, algorithm or "ppo"
         hyperparameters = runs.default_hyperparameters(env, algorithm)
-        settings, start = hyperparameters.pop("keywords", {}), hyperparameters.pop("init", None)
+        settings = hyperparameters.pop("keywords", {}) | common.assignments(keywords)
+        start = hyperparameters.pop("init", None)
+        if start == "scripted" and start not in loading.fixed_names(env, **settings):  # it has no raw actions
+            start = None
         if init not in (None, "none") and not start:  # steps sized for learning from nothing would undo it
             hyperparameters["learning_rate"] /= 10
         init = None if init == "none" else init or start
         hyperparameters |= common.assignments(hyper)
-        config = runs.RunConfig(env, algorithm, seed or 0, settings | common.assignments(keywords), hyperparameters)
+        config = runs.RunConfig(env, algorithm, seed or 0, settings, hyperparameters)
     if steps is not None:
         config.hyperparameters["steps"] = steps
     trainer = Trainer(config)
