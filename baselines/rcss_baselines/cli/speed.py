@@ -42,11 +42,7 @@ class _Plan:
             for mode in [self.keywords["actions"]] if "actions" in self.keywords else task_of(env_id).action_modes:
                 keywords = self.keywords | {"actions": mode}
                 jobs = interfaces.every_interface(env_id, self.sizes, self.seed, not self.quick, **keywords)
-                speeds = {
-                    f"{how} {size}" if how in ("make_vec", "SB3") else how: rate
-                    for (how, size), rate in rates(jobs, self.seconds).items()
-                }
-                yield {"env": env_id, "actions": mode, **speeds}
+                yield {"env": env_id, "actions": mode, **rates(jobs, self.seconds)}
 
     def peers(self) -> Iterator[Row]:
         for peer, theirs, task, ours in peers.pairs(self.sizes, self.seed, self.quick):
@@ -88,7 +84,7 @@ def speed(
 
     Parameters
     ----------
-    envs: Which ids; by default all, which takes about ten minutes on two cores.
+    envs: Which ids; by default all, which takes about eight minutes on two cores.
     worlds: Batch sizes.
     only: Which parts to measure.
     seconds: How long to time each figure.

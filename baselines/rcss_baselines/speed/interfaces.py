@@ -72,14 +72,12 @@ def zoo(api: str, env_id: str, seed: int, **keywords: Any) -> Job:
     return Job(together if api == "parallel" else in_turn, 1, env.close)
 
 
-def every_interface(
-    env_id: str, sizes: Sequence[int], seed: int, with_sb3: bool, **keywords: Any
-) -> dict[tuple[str, int], Job]:
-    """By (interface, worlds)."""
-    jobs = {} if "controlled" in keywords else {("gym.make", 1): single(env_id, seed, **keywords)}
-    jobs |= {("make_vec", size): vector(env_id, size, seed, **keywords) for size in sizes}
+def every_interface(env_id: str, sizes: Sequence[int], seed: int, with_sb3: bool, **keywords: Any) -> dict[str, Job]:
+    """By the interface's name, which for a batch ends in its size."""
+    jobs = {} if "controlled" in keywords else {"gym.make": single(env_id, seed, **keywords)}
+    jobs |= {f"make_vec {size}": vector(env_id, size, seed, **keywords) for size in sizes}
     if with_sb3 and keywords.get("actions") != "hybrid":
-        jobs |= {("SB3", size): sb3(env_id, size, seed, **keywords) for size in sizes}
+        jobs |= {f"SB3 {size}": sb3(env_id, size, seed, **keywords) for size in sizes}
     if task_of(env_id).has_teams:
-        jobs |= {(api, 1): zoo(api, env_id, seed, **keywords) for api in ("parallel", "aec")}
+        jobs |= {api: zoo(api, env_id, seed, **keywords) for api in ("parallel", "aec")}
     return jobs

@@ -8,13 +8,14 @@ from importlib.util import find_spec
 
 import gymnasium as gym
 
+from rcss_baselines.matches import MATCH
 from rcss_baselines.speed import interfaces
 from rcss_baselines.speed.stopwatch import Job
 from rcss_env.engine.threads import default_threads
 from rcss_env.server import install, lobby
 from rcss_env.server.link import TRAINER, Link, ServerError
 
-_DRIBBLE, _CORNER, _MATCH = "rcss/Dribble-v0", "rcss/CornerKick-v0", "rcss/Match-v0"
+_DRIBBLE, _CORNER = "rcss/Dribble-v0", "rcss/CornerKick-v0"
 _BARE_SERVER = (
     *("synch_mode=true", "synch_micro_sleep=1", "coach=true", "half_time=-1"),
     *("game_logging=false", "text_logging=false"),
@@ -90,13 +91,13 @@ def pairs(sizes: tuple[int, ...], seed: int, only_cartpole: bool) -> Iterator[Pa
         return
     absent = missing()
     for players, worlds in () if "vmas" in absent else ((2, 4096), (11, 2048)):
-        alike = ours(_MATCH, worlds, left=players, right=players, controlled="left", actions="continuous")
+        alike = ours(MATCH, worlds, left=players, right=players, controlled="left", actions="continuous")
         yield f"VMAS football, {players} v {players}, {worlds:,} worlds", _vmas(players, worlds, seed), *alike
-    scenarios = {"academy_run_to_score": _DRIBBLE, "academy_corner": _CORNER, "11_vs_11_stochastic": _MATCH}
+    scenarios = {"academy_run_to_score": _DRIBBLE, "academy_corner": _CORNER, "11_vs_11_stochastic": MATCH}
     for scenario, env_id in () if "envpool" in absent else scenarios.items():
         theirs = _google_football(scenario, seed)
         yield f"EnvPool GRF {scenario}, {theirs.units} worlds", theirs, *ours(env_id, int(theirs.units))
-    for players, env_id in () if "rcssserver" in absent else ((2, _DRIBBLE), (22, _MATCH)):
+    for players, env_id in () if "rcssserver" in absent else ((2, _DRIBBLE), (22, MATCH)):
         name = f"bare rcssserver client, {players} players"
         real = interfaces.single(env_id, seed, backend="rcssserver")
         yield name, _bare_client(players), f"{env_id} backend=rcssserver", real

@@ -28,7 +28,7 @@ def _calls_a_second(call: Callable[[], Any], seconds: float, most: float = float
 def rates(jobs: Mapping[Any, Job], seconds: float) -> dict[Any, float]:
     """Units a second, as the median of rounds that take turns, so that drift hits all alike. Closes the jobs.
 
-    A job whose one call takes longer than all rounds together is timed on that call alone.
+    A job whose one call takes over 5 s, and over five times `seconds`, is timed on that call alone.
     """
     try:
         warm = {name: _calls_a_second(job.call, 2 * seconds, _WARM_CALLS) for name, job in jobs.items()}
