@@ -19,8 +19,10 @@ import pytest
 
 import rcss_baselines
 from rcss_baselines.matches import play_matches
+from rcss_baselines.speed import peers
 from rcss_env import ServerError, read_game
 from rcss_env.sb3 import make_vec_env
+from rcss_env.server.link import Link
 from rcss_env.sim import world as w
 from registry import IDS, short
 
@@ -198,6 +200,19 @@ def test_with_no_namespace_every_way_in_is_closed(server):
         [sys.executable, "-c", STRANGER], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, capture_output=True, text=True
     )
     assert [line[:6] for line in done.stdout.splitlines()] == ["(error"] * 6, done.stdout + done.stderr
+
+
+def test_with_no_namespace_the_bare_server_is_not_timed(server, monkeypatch):
+    launch, private = Link._launch, []
+
+    def refused(link, job):
+        private.append(job["private"])
+        launch(link, job | {"server": ["true"]})
+        return {"refused": True, "output": "the system allows no private network"}, []
+
+    assert "rcssserver" not in peers.missing()
+    monkeypatch.setattr(Link, "_launch", refused)
+    assert "no private network" in peers.missing()["rcssserver"] and private == [True]
 
 
 def test_a_real_episode_can_be_recorded(server, tmp_path):

@@ -28,14 +28,14 @@ class ServerError(OSError):
 class Link:
     """Between `thaw` and `freeze` the server runs. At other times it is stopped, and costs no CPU."""
 
-    def __init__(self, arguments: Sequence[str], clients: int) -> None:
+    def __init__(self, arguments: Sequence[str], clients: int, private_only: bool = False) -> None:
         # The frozen time is also the server's seed, so each server gets its own.
         frozen = datetime.datetime(1990, 1, 1) + datetime.timedelta(seconds=secrets.randbelow(2**30))
         environment = {"LD_PRELOAD": find_faketime(), "FAKETIME": str(frozen), "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
         job = {"server": [find_server(), *arguments], "environment": environment, "clients": clients}
         for self.private in allowed_networks():
             greeting, descriptors = self._launch(job | {"private": self.private, "parent": os.getpid()})
-            if "refused" not in greeting:
+            if "refused" not in greeting or private_only:
                 break
             self.close()
         if "server" not in greeting:

@@ -104,7 +104,7 @@ def main() -> None:
         if job["private"]:
             _enter_private_network()
     except OSError:
-        control.send(b'{"refused": true}')
+        control.send(b'{"refused": true, "output": "the system allows no private network"}')
         return
     with tempfile.TemporaryDirectory(prefix="rcss-env-") as folder:
         try:

@@ -100,8 +100,9 @@ def speed(
         results[part] = list(getattr(plan, part)())
         if not as_json:
             _print(_TITLES[part], results[part])
-    if "peers" in results and not quick and peers.missing():
-        common.note(f"Not installed, so not timed: {', '.join(peers.missing())}.")
+    if "peers" in results and not quick:
+        for peer, reason in peers.missing().items():
+            common.note(f"{peer} was not timed: {reason}")
     if as_json:
         common.print_json({"thread_count": default_threads(), **results})
 

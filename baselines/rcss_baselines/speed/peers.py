@@ -1,6 +1,5 @@
 """Other environments, timed where they are installed. None is a dependency."""
 
-import contextlib
 import itertools
 import time
 from collections.abc import Iterator
@@ -12,8 +11,8 @@ from rcss_baselines.matches import MATCH
 from rcss_baselines.speed import interfaces
 from rcss_baselines.speed.stopwatch import Job
 from rcss_env.engine.threads import default_threads
-from rcss_env.server import install, lobby
-from rcss_env.server.link import TRAINER, Link, ServerError
+from rcss_env.server import lobby
+from rcss_env.server.link import TRAINER, Link
 
 _DRIBBLE, _CORNER = "rcss/Dribble-v0", "rcss/CornerKick-v0"
 _BARE_SERVER = (
@@ -41,12 +40,14 @@ def _google_football(scenario: str, seed: int) -> Job:
     return Job(lambda: env.step(action()), worlds, env.close)
 
 
+def _bare_server(players: int) -> Link:
+    # It takes orders from anyone, so it never runs on the host's network.
+    return Link([f"server::{setting}" for setting in _BARE_SERVER], 1 + players, private_only=True)
+
+
 def _bare_client(players: int) -> Job:
     """Players who dash, wait for the next cycle, and parse nothing."""
-    link, clients = Link([f"server::{setting}" for setting in _BARE_SERVER], 1 + players), range(1, 1 + players)
-    if not link.private:
-        link.close()
-        raise ServerError("a bare server is open to anyone, so it runs in a private network only")
+    link, clients = _bare_server(players), range(1, 1 + players)
     time.sleep(1)  # with no log, nothing says when it listens
     link.send(TRAINER, "(init (version 19))")
     lobby.expect(link, TRAINER, b"(init ok)")
@@ -68,15 +69,14 @@ def _bare_client(players: int) -> Job:
     return Job(cycles, 20, link.close)
 
 
-def _has_server() -> bool:
-    with contextlib.suppress(OSError, NotImplementedError):
-        return bool(install.find_server() and install.find_faketime())
-    return False
-
-
-def missing() -> list[str]:
-    found = {"vmas": find_spec("vmas"), "envpool": find_spec("envpool"), "rcssserver": _has_server()}
-    return [name for name, there in found.items() if not there]
+def missing() -> dict[str, str]:
+    """The peers that cannot be timed here, and why."""
+    reasons = {name: "it is not installed" for name in ("vmas", "envpool") if not find_spec(name)}
+    try:
+        _bare_server(0).close()
+    except (OSError, NotImplementedError) as error:
+        reasons["rcssserver"] = str(error)
+    return reasons
 
 
 def pairs(sizes: tuple[int, ...], seed: int, only_cartpole: bool) -> Iterator[Pair]:
