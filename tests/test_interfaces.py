@@ -11,6 +11,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector.utils import iterate
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
+from rcss_env.engine import threads
 from rcss_env.sb3 import make_vec_env
 from registry import IDS, MODES, short
 
@@ -49,6 +50,24 @@ def test_threads_change_nothing(env_id):
     worlds = 3000 if "Dribble" in env_id else 40
     one, three = (rollout(gym.make_vec(env_id, worlds, threads=n, **short(env_id)), 1, 25) for n in (1, 3))
     assert same(one, three)
+
+
+def test_heavy_steps_are_shared_between_light_ones_and_after_a_reset(monkeypatch):
+    now, shared = [0.0], []
+
+    def work(seconds, board, thread):
+        if thread == 0:
+            now[0] += seconds
+            shared.append(board[threads.THREADS] == 2)
+
+    monkeypatch.setattr(threads, "_clock", lambda: now[0])
+    crew = threads.Crew(2, 8)
+    for seconds in [1e-2, 1e-6] * 3 + [1e-6] * 100:
+        crew.run(work, (seconds,))
+    assert all(shared[1:6]) and not any(shared[-80:])
+    crew.expect_change()
+    crew.run(work, (1e-2,)), crew.run(work, (1e-2,))
+    assert shared[-1]
 
 
 @pytest.mark.parametrize(("env_id", "start"), [(env_id, "fork") for env_id in IDS] + [(IDS[0], "spawn")])

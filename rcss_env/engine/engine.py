@@ -124,6 +124,7 @@ class Engine:
         self._seeded = True
         self._slots["episode"]["phase"] = np.where(chosen, loop.START, loop.OBSERVE)
         self._slots["terms"][chosen] = 0
+        self._crew.expect_change()
         outputs = self.new_outputs()
         self._drive(self._no_actions, outputs, False, arrangements)
         self.ready = True

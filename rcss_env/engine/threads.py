@@ -124,12 +124,16 @@ _helpers = _Helpers()
 
 
 class Crew:
-    """Runs one batch's steps on as many threads as the last step's work was worth."""
+    """Runs one batch's steps on as many threads as the last steps' work was worth."""
 
     def __init__(self, threads: int, worlds: int) -> None:
         self._most, self._worlds, self._work = min(threads, worlds), worlds, 0.0
         self._light = 0  # steps in a row that were not worth sharing
         self.lone_board = _new_board(1, worlds)
+
+    def expect_change(self) -> None:
+        """Time every step again: after a reset, idle worlds have work."""
+        self._light = 0
 
     def run(self, work: Callable[..., int], arguments: tuple[Any, ...]) -> int:
         if self._most == 1 or (self._light > _UNTIMED and self._light % _UNTIMED):
@@ -140,6 +144,7 @@ class Crew:
             answer = work(*arguments, self.lone_board, 0)
         else:
             answer = _helpers.share(work, arguments, _new_board(threads, self._worlds), threads)
-        self._work = (_clock() - began) * (1 + 0.6 * (threads - 1))
+        # The estimate falls slowly, for where a step is a whole episode, every other one is a mere restart.
+        self._work = max((_clock() - began) * (1 + 0.6 * (threads - 1)), self._work / 2)
         self._light = self._light + 1 if self._work < _WORTH_SHARING else 0
         return answer
