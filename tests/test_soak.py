@@ -63,9 +63,13 @@ def wild_actions(space, random):
     return np.where(random.random(space.shape) < share, random.choice(EXTREMES, space.shape), space.sample())
 
 
-def longest_episode(task):
-    """In cycles. A stoppage holds the clock for at most 51, and each is followed by a cycle that counts."""
-    return 52 * 10 * task.params.half_time * task.params.nr_normal_halfs if task.timed else task.time_limit
+def is_bound_to_end(env):
+    """In a match, each cycle moves the clock or is one of a stoppage's 51, and the clock stops at full time."""
+    task, state, cycles = env.task, env.world.state, env.engine.cycles()
+    if not task.timed:
+        return cycles.max() <= task.time_limit
+    full_time = 10 * task.params.half_time * task.params.nr_normal_halfs + 3  # each late stoppage adds a cycle
+    return state.time.max() <= full_time and (cycles <= 52 * state.time + 51).all() and state.stopped.max() <= 51
 
 
 def soak(env_id, mode, steps, random):
@@ -80,7 +84,7 @@ def soak(env_id, mode, steps, random):
         bodies = [part[name] for part in (env.world.ball, env.world.players) for name in ("x", "y", "vx", "vy")]
         assert all(np.isfinite(values).all() for values in (rewards, env.world.players.stamina, *bodies)), keywords
         assert env.observation_space.contains(observations), keywords
-        assert env.engine.cycles().max() <= longest_episode(env.task), keywords
+        assert is_bound_to_end(env), keywords
     env.close()
 
 
