@@ -31,7 +31,7 @@ def register(env_id: str, task: "str | type[Task]", teams: bool | None = None) -
         disable_env_checker=True,
     )
     if load_task(task).has_teams if teams is None else teams:
-        for kind, entry in (("parallel", "SoccerParallelEnv"), ("aec", "aec_env")):
+        for kind, entry in (("parallel", "SoccerParallelEnv"), ("aec", "SoccerAECEnv")):
             pettingzoo.register(kind, env_id, f"rcss_env.interfaces.multi_agent:{entry}", kwargs={"task": task})
 
 

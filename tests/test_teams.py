@@ -136,3 +136,21 @@ def test_corner_outcomes_and_what_counts_as_success():
     assert set(goals.outcomes) == {"goal", "cleared", "caught", "out", "foul", "time"}
     assert (goals.successes == (goals.outcomes == "goal")).all()
     assert (shots.successes >= goals.successes).all() and shots.successes.sum() > goals.successes.sum()
+
+
+def test_agents_in_turn_play_the_parallel_game_and_need_a_reset():
+    turns, together = (pettingzoo.make(kind, CORNER, attackers=3, defenders=2) for kind in ("aec", "parallel"))
+    for call in (turns.last, turns.agent_iter, lambda: turns.step(0)):
+        with pytest.raises(gym.error.ResetNeeded):
+            call()
+    turns.reset(seed=3)
+    observations, _ = together.reset(seed=3)
+    for name in turns.agent_iter():
+        observation, _, terminated, truncated, _ = turns.last()
+        assert (observation == observations[name]).all() and (terminated or truncated) == (not together.agents)
+        turns.step(None if terminated or truncated else 0)
+        if together.agents and name == together.agents[-1]:
+            observations, *_ = together.step(dict.fromkeys(together.agents, 0))
+    assert not together.agents
+    with pytest.raises(gym.error.ResetNeeded):
+        turns.step(None)

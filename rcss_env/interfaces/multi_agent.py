@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from pettingzoo import ParallelEnv
-from pettingzoo.utils.conversions import parallel_to_aec
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
 from rcss_env.engine.agents import player_names
 from rcss_env.engine.engine import Snapshot
@@ -133,5 +133,29 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
         self._close()
 
 
-def aec_env(**keywords: Any) -> Any:
-    return parallel_to_aec(SoccerParallelEnv(**keywords))
+class SoccerAECEnv(parallel_to_aec_wrapper):
+    """Agents choose in turn, and the world moves once all have.
+
+    It checks the order of calls itself: PettingZoo's wrapper for that takes longer than the match.
+    """
+
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(SoccerParallelEnv(**keywords))
+        self.agents: list[str] = []
+
+    def _need_agents(self) -> None:
+        if not self.agents:
+            raise gym.error.ResetNeeded("call reset() first, and again when an episode is over")
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        if not self.env.engine.ready:
+            raise gym.error.ResetNeeded("call reset() before agent_iter()")
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        self._need_agents()
+        return super().last(observe)
+
+    def step(self, action: Any) -> None:
+        self._need_agents()
+        super().step(action)
