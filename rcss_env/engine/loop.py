@@ -197,12 +197,14 @@ def loop_for(task: type[Task]) -> Kernel:
         bad = _first_not_finite(actions) if stepping and thread == 0 else -1
         if bad >= 0 or not join(board, thread, 8 * actions.size):
             return bad
+        nothing = range(np.uint32(0), np.uint32(0))
         for turn in range(len(board) - HEADER):
             first, last = claim(board, thread, turn, len(slots))
             # Each stage runs over a block of worlds, so that the processor overlaps their arithmetic.
             for low in range(first, last, control.block):
-                block = range(low, min(low + control.block, last))
-                for i in block if stepping else range(0):
+                # Unsigned indices spare the check for one that counts from the end.
+                block = range(np.uint32(low), np.uint32(min(low + control.block, last)))
+                for i in block if stepping else nothing:
                     slot = slots[i]
                     for term in range(len(slot.terms)):
                         slot.terms[term] = 0.0
@@ -220,12 +222,14 @@ def loop_for(task: type[Task]) -> Kernel:
                         if slot.episode.phase == PLAY:
                             play(World(slot.state, slot.ball, players[i], params), config.settings, slot.memory)
                             slot.episode.phase = CYCLE
-                    for i in range(0) if control.pauses else block:
+                    for i in nothing if control.pauses else block:
                         slot = slots[i]
                         if slot.episode.phase == CYCLE:
                             if fetching:
                                 prefetch(slots, i + control.block)
                                 prefetch(players, i + control.block)
+                                prefetch(actions, i + control.block)
+                                prefetch(observations, i)
                             cycle(World(slot.state, slot.ball, players[i], params))
                             slot.episode.phase = JUDGE
                     for i in block:

@@ -126,6 +126,8 @@ class BatchAdapter(Adapter):
 
     def _flat(self, values: np.ndarray) -> np.ndarray:
         """From (worlds, players, ...) to one row for each agent of each world."""
+        if values.shape[1] == 1:
+            return values[:, 0]
         return values[:, : self.team_size].reshape(-1, *values.shape[2:])
 
     def action_masks(self) -> np.ndarray:

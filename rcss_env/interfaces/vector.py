@@ -12,8 +12,26 @@ from rcss_env.engine.loop import NEVER, NEXT_STEP
 from rcss_env.engine.task import Task
 from rcss_env.errors import one_of
 from rcss_env.interfaces.base import METADATA, BatchAdapter
+from rcss_env.jit import kernel
 
 _RESTARTS = {"NextStep": NEXT_STEP, "Disabled": NEVER}
+
+
+@kernel
+def _spell_out(outcomes: Any, letters: Any, successes: Any, names: Any, flags: Any) -> bool:
+    """Fill the rows of worlds that have ended, and say whether any has. NumPy would need a dozen passes."""
+    team, width, any_ended = len(successes), letters.shape[1], False
+    for world in range(len(outcomes)):
+        code = outcomes[world]
+        if code != 0:
+            any_ended = True
+            for agent in range(team):
+                row = world * team + agent
+                flags[0, row], flags[1, row], flags[2, row] = code > 0, code < 0, successes[agent, code]
+                flags[3, row] = flags[4, row] = True
+                for k in range(width):
+                    names[row, k] = letters[code, k]
+    return any_ended
 
 
 class SoccerVectorEnv(BatchAdapter, gym.vector.VectorEnv):
@@ -41,6 +59,7 @@ class SoccerVectorEnv(BatchAdapter, gym.vector.VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._outcomes = self._outcomes.astype(str)  # an array of objects takes three times as long to make
+        self._letters = self._outcomes[:, None].view(np.uint32)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, dict]:
         options = dict(options or {})
@@ -57,19 +76,14 @@ class SoccerVectorEnv(BatchAdapter, gym.vector.VectorEnv):
         engine = self.engine
         outputs = observations, rewards, outcomes = engine.new_outputs()
         engine.step(engine.format.rows(actions, (self.num_envs,)), outputs)
-        team = self.team_size
-        if team > 1:
-            outcomes = outcomes.repeat(team)
-        info, over = self._info(), outcomes != 0
-        ended = over.nonzero()[0]
-        if len(ended):
-            codes = outcomes[ended].astype(int)
-            names, success = np.zeros(self.num_envs, self._outcomes.dtype), np.zeros(self.num_envs, bool)
-            names[ended], success[ended] = self._outcomes[codes], self._successes[ended % team, codes]
-            info.update(outcome=names, _outcome=over, is_success=success, _is_success=over.copy())
+        names, flags = np.zeros((self.num_envs, self._letters.shape[1]), np.uint32), np.zeros((5, self.num_envs), bool)
+        info = self._info()
+        if _spell_out(outcomes, self._letters, self._successes, names, flags):
+            over, names = flags[3], names.view(self._outcomes.dtype).ravel()
+            info.update(outcome=names, _outcome=over, is_success=flags[2], _is_success=flags[4])
             for name, values in engine.summary(slice(None)).items():
-                info[name], info[f"_{name}"] = values.repeat(team) * over, over.copy()
-        return self._flat(observations), self._flat(rewards), outcomes > 0, outcomes < 0, info
+                info[name], info[f"_{name}"] = values.repeat(self.team_size) * over, over.copy()
+        return self._flat(observations), self._flat(rewards), flags[0], flags[1], info
 
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":

@@ -81,25 +81,28 @@ def observe(world: World, mind: Mind, index: int, out: np.ndarray) -> None:
     out[18], out[19], out[20] = state.mode == modes.PLAY_ON, restart > 0, restart < 0
     out[21], out[22] = mind.attackers == side, mind.first[team] == index
     for k in range(2):
-        first = mind.first[team ^ k]
-        out[23 + k] = 2.0 if first == NOBODY else min(2.0, mind.cycles[first] * 0.1)
+        quickest = mind.first[team ^ k]
+        out[23 + k] = 2.0 if quickest == NOBODY else min(2.0, mind.cycles[quickest] * 0.1)
     length = params.half_time * 10 * params.nr_normal_halfs
     out[25], out[26] = mind.offside_lines[team] * 0.02, state.time / length if length > 0 else state.time * 0.01
     out[27] = (state.left_score - state.right_score) * side * 0.2
     if kickable:
         holder.make_plans(world, mind, index)
-    here = plans.worth(world, side, ball.x, ball.y)
-    for choice in range(CHOICE_COUNT):
-        plan, at = mind.plans[choice], _OWN + 2 * choice
-        out[at], out[at + 1] = (plan.chance, _squashed(plan.score / here - 1.0)) if kickable else (0.0, 0.0)
-    at = _OWN + _PLANS
+        here = plans.worth(world, side, ball.x, ball.y)
+        for choice in range(CHOICE_COUNT):
+            plan, at = mind.plans[choice], _OWN + 2 * choice
+            out[at], out[at + 1] = plan.chance, _squashed(plan.score / here - 1.0)
+    else:
+        for at in range(_OWN, _OWN + _PLANS):
+            out[at] = 0.0
+    at, x, y = _OWN + _PLANS, me.x, me.y
     for whose in (side, -side):
-        for i in range(len(world.players)):
+        first, stop = w.team_range(world, whose)
+        for i in range(np.uint32(first), np.uint32(stop)):
             other = world.players[i]
-            if other.side == whose:
-                out[at], out[at + 1] = (other.x - me.x) * near, (other.y - me.y) * near
-                out[at + 2], out[at + 3] = other.vx * side, other.vy * side
-                at += 4
+            dx, dy, vx, vy = (other.x - x) * near, (other.y - y) * near, other.vx * side, other.vy * side
+            out[at], out[at + 1], out[at + 2], out[at + 3] = dx, dy, vx, vy
+            at += 4
 
 
 @shared

@@ -21,24 +21,34 @@ RESTART_WAIT = 25  # cycles that a taker gives his team to get into position
 @shared
 def play_teams(world: World, mind: Mind, playbook: Playbook) -> None:
     for side in (w.LEFT, w.RIGHT):
+        first, stop = w.team_range(world, side)
         tactics, kind = playbook.tactics[team_of(side)], modes.kind_of(world.state.mode)
+        marks = side != mind.attackers and tactics.marks
+        marks_anew = marks and (kind != modes.PLAY_ON or mind.kicked or mind.clock % 4 == 0)
+        if not marks_anew and _all_have_orders(world, first, stop):
+            continue
         if kind in (modes.GOAL, modes.KICK_OFF):
             shape.kick_off_spots(mind, playbook, side)
         else:
             shape.find_spots(world, mind, playbook, side)
         chaser = _chaser(world, mind, side)
-        defends = side != mind.attackers
-        if defends and tactics.marks and (kind != modes.PLAY_ON or mind.kicked or mind.clock % 4 == 0):
+        if marks_anew:
             shape.assign_marks(world, mind, playbook, side, chaser)
-        first, stop = w.team_range(world, side)
         for i in range(first, stop):
             player = world.players[i]
             if player.command.kind > w.UNSET or not w.is_on_pitch(player):
                 continue
-            if not (defends and tactics.marks):
+            if not marks:
                 mind.marked[i] = NOBODY
             if not _do_duty(world, mind, tactics, i, kind, chaser):
                 _take_position(world, mind, tactics, i)
+
+
+@inlined
+def _all_have_orders(world: World, first: int, stop: int) -> bool:
+    while first < stop and world.players[first].command.kind > w.UNSET:
+        first += 1
+    return first == stop
 
 
 @inlined
