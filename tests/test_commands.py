@@ -11,7 +11,7 @@ from PIL import Image
 from stable_baselines3 import PPO
 
 import rcss_baselines
-from rcss_baselines import intervals
+from rcss_baselines import cli, intervals
 from rcss_baselines.runs import RunConfig, default_hyperparameters
 from rcss_baselines.training import Trainer
 from rcss_env.sb3 import make_vec_env
@@ -117,3 +117,9 @@ def test_speed_covers_every_interface_of_a_team_task(rcss):
     assert all(
         name in printed for name in ("gym.make", "make_vec 3", "SB3 3", "parallel", "aec", "rendered", "recorded")
     )
+
+
+@pytest.mark.parametrize("command", cli._COMMANDS)
+def test_help_describes_every_option(command):
+    arguments = cli.app[command].assemble_argument_collection(parse_docstring=True)
+    assert arguments and [argument.name for argument in arguments if not argument.parameter.help] == []

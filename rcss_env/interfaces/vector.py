@@ -79,8 +79,8 @@ class SoccerVectorEnv(BatchAdapter, gym.vector.VectorEnv):
         names, flags = np.zeros((self.num_envs, self._letters.shape[1]), np.uint32), np.zeros((5, self.num_envs), bool)
         info = self._info()
         if _spell_out(outcomes, self._letters, self._successes, names, flags):
-            over, names = flags[3], names.view(self._outcomes.dtype).ravel()
-            info.update(outcome=names, _outcome=over, is_success=flags[2], _is_success=flags[4])
+            over, words = flags[3], names.view(self._outcomes.dtype).ravel()
+            info.update(outcome=words, _outcome=over, is_success=flags[2], _is_success=flags[4])
             for name, values in engine.summary(slice(None)).items():
                 info[name], info[f"_{name}"] = values.repeat(self.team_size) * over, over.copy()
         return self._flat(observations), self._flat(rewards), flags[0], flags[1], info

@@ -31,14 +31,14 @@ def benchmark(
 ) -> None:
     """Play the shipped policies, and your own, on fixed evaluation seeds.
 
-    Parameters
-    ----------
-    policies: Your own: SB3 .zip files, run folders or module:attribute. Only their settings are then played.
-    envs: Which ids; by default all, or those that your policies were trained on.
-    episodes: For each policy; by default 2,000, or 100 whole matches.
-    backend: embedded or rcssserver.
-    beside: The benchmark.json of a run on the real server, to show as a column of benchmark.md. Give one or more.
-    out: The folder for the results; runs/benchmark-N by default.
+    Args:
+        policies: Your own: SB3 .zip files, run folders or module:attribute. Only their settings are then played.
+        envs: Which ids; by default all, or those that your policies were trained on.
+        episodes: For each policy; by default 2,000, or 100 whole matches.
+        backend: embedded or rcssserver.
+        beside: The benchmark.json of a run on the real server, to show as a column of benchmark.md. Give one or more.
+        out: The folder for the results; runs/benchmark-N by default.
+        seed: Picks the evaluation episodes; the leaderboard's is 0.
     """
     own = []
     for policy in policies:

@@ -47,19 +47,20 @@ def corners(
 ) -> None:
     """Cluster the opponents, and find the best corner formation for each cluster.
 
-    Parameters
-    ----------
-    formations: Our plans by name, fedit2 files, or pairs as BEFORE.conf,AFTER.conf. By default, all of ours.
-    opponents: Our defences by name, fedit2 files, or start scripts. By default, all of ours unless there are logs.
-    logs: Game logs, or folders of them. Each team in them becomes an opponent.
-    counts: Play nothing, and judge results that you have, such as 488/2220 273/2220.
-    method: default, or paper.
-    clusters: How many; by default the data decides.
-    budget: The most corners for each formation in each cluster.
-    margin: Success rates closer than this are equivalent.
-    success: goal, or shot.
-    out: The run's folder; runs/corners-N by default.
-    resume: Go on with the run in this folder, with its own settings.
+    Args:
+        formations: Our plans by name, fedit2 files, or pairs as BEFORE.conf,AFTER.conf. By default, all of ours.
+        opponents: Our defences by name, fedit2 files, or start scripts. By default, all of ours unless there are logs.
+        logs: Game logs, or folders of them. Each team in them becomes an opponent.
+        counts: Play nothing, and judge results that you have, such as 488/2220 273/2220.
+        method: default, or paper.
+        clusters: How many; by default the data decides.
+        budget: The most corners for each formation in each cluster.
+        margin: Success rates closer than this are equivalent.
+        success: goal, or shot.
+        out: The run's folder; runs/corners-N by default.
+        resume: Go on with the run in this folder, with its own settings.
+        backend: embedded or rcssserver.
+        seed: Picks the corners.
     """
     options = {"method": method, "budget": budget, "margin": margin}
     if counts:

@@ -24,12 +24,12 @@ def evaluate(
 ) -> None:
     """Score policies on fresh episodes, with 95% intervals and a count of outcomes.
 
-    Parameters
-    ----------
-    policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
-    env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
-    episodes: By default 2,000, or 100 whole matches.
-    backend: embedded or rcssserver.
+    Args:
+        policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
+        env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
+        episodes: By default 2,000, or 100 whole matches.
+        backend: embedded or rcssserver.
+        seed: Picks the evaluation episodes, none of which training sees.
     """
     env, settings = setting_for(list(policies), env, keywords)
     settings = {"backend": backend} | settings

@@ -38,19 +38,19 @@ def evolve(
 ) -> None:
     """Evolve a rule table for the ball holder, or weights that choose player types.
 
-    Parameters
-    ----------
-    target: strategy or lineup.
-    method: default, or paper.
-    generations: How many in all.
-    minutes: Stop sooner, once the run has taken this long in all.
-    population: Genomes that play in each generation; 200 by default.
-    games: Matches for each; 1 by default.
-    mutation: For the paper's method, the chance that a gene is replaced; 0.02 by default.
-    opponents: A built-in team; strong by default. Give several for a pool.
-    fresh: Matches on unseen seeds to score the champion on.
-    out: The run's folder; runs/TARGET-N by default.
-    resume: Go on with the run in this folder.
+    Args:
+        target: strategy or lineup.
+        method: default, or paper.
+        generations: How many in all.
+        minutes: Stop sooner, once the run has taken this long in all.
+        population: Genomes that play in each generation; 200 by default.
+        games: Matches for each; 1 by default.
+        mutation: For the paper's method, the chance that a gene is replaced; 0.02 by default.
+        opponents: A built-in team; strong by default. Give several for a pool.
+        fresh: Matches on unseen seeds to score the champion on.
+        out: The run's folder; runs/TARGET-N by default.
+        resume: Go on with the run in this folder.
+        seed: 0 by default.
     """
     given: dict[str, Any] = {
         "target": target, "method": method, "seed": seed, "population": population, "games": games,

@@ -33,16 +33,16 @@ def imitate(
 ) -> None:
     """Learn to dribble as a team does in its logs, or as a live policy does.
 
-    Parameters
-    ----------
-    logs: .rcg files, or folders of them. The last quarter of the games is held out for validation.
-    team: A team's name, or left or right; by default both teams.
-    shirt: Learn from this player alone.
-    teacher: A policy to learn from in place of logs, such as scripted.
-    method: default, or paper.
-    effort: Scales how long the networks are trained.
-    episodes: How many runs over 20 m of empty field to score it on.
-    out: The folder for the policy and figures; runs/imitate-N by default.
+    Args:
+        logs: .rcg files, or folders of them. The last quarter of the games is held out for validation.
+        team: A team's name, or left or right; by default both teams.
+        shirt: Learn from this player alone.
+        teacher: A policy to learn from in place of logs, such as scripted.
+        method: default, or paper.
+        effort: Scales how long the networks are trained.
+        episodes: How many runs over 20 m of empty field to score it on.
+        out: The folder for the policy and figures; runs/imitate-N by default.
+        seed: For the networks and the teacher's episodes.
     """
     from rcss_agents.neuro_dribble import learning
 

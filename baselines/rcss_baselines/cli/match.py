@@ -28,14 +28,15 @@ def match(
 ) -> None:
     """Play matches between two teams, and print results with 95% intervals.
 
-    Parameters
-    ----------
-    first: weak, medium or strong, also as strong:4-4-2; a saved policy; or a start script.
-    second: The same.
-    backend: embedded or rcssserver; by default the latter only for an outside team.
-    change_ends: Play half of the games with the first team on the right.
-    logs: A folder for each match's .rcg and .rcl.
-    video: An .mp4 or .gif of the first match; on the real server, of one more.
+    Args:
+        first: weak, medium or strong, also as strong:4-4-2; a saved policy; or a start script.
+        second: The same.
+        backend: embedded or rcssserver; by default the latter only for an outside team.
+        change_ends: Play half of the games with the first team on the right.
+        logs: A folder for each match's .rcg and .rcl.
+        video: An .mp4 or .gif of the first match; on the real server, of one more.
+        games: How many matches.
+        seed: Picks the matches.
     """
     teams = matches.contestant(first), matches.contestant(second)
     backend = backend or ("rcssserver" if any(map(outside_command, teams)) else "embedded")

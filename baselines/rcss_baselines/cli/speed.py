@@ -82,13 +82,13 @@ def speed(
 ) -> None:
     """Time every interface and action mode, beside CartPole, and VMAS, EnvPool and rcssserver if installed.
 
-    Parameters
-    ----------
-    envs: Which ids; by default all, which takes about eight minutes on two cores.
-    worlds: Batch sizes.
-    only: Which parts to measure.
-    seconds: How long to time each figure.
-    quick: Only steps without SB3, beside CartPole alone; and only Dribble, unless you name ids.
+    Args:
+        envs: Which ids; by default all, which takes about eight minutes on two cores.
+        worlds: Batch sizes.
+        only: Which parts to measure.
+        seconds: How long to time each figure.
+        quick: Only steps without SB3, beside CartPole alone; and only Dribble, unless you name ids.
+        seed: For the worlds and their random actions.
     """
     checked_number("seconds", seconds, 1e-3, 1e4)
     ids = list(envs or ([common.DEFAULT_ENV] if quick else TASKS))

@@ -29,18 +29,17 @@ def train(
 ) -> None:
     """Train a policy, score it, and save a learning curve and a GIF.
 
-    Parameters
-    ----------
-    env: The environment; rcss/Dribble-v0 by default.
-    algorithm: ppo by default; sac, dqn, or the name of a shipped policy, such as ppo-hard, to train it again.
-    seed: 0 by default.
-    steps: How long to train. With --resume, a new total.
-    minutes: Stop after this long, as Ctrl-C does.
-    out: The run's folder; runs/NAME-N by default.
-    resume: Go on with the run in this folder.
-    init: A policy to start from, such as the folder that `rcss imitate` wrote; none overrides a recipe's.
-    episodes: How many episodes to score it on; by default 2,000, or 100 whole matches.
-    hyper: A hyperparameter, as in --hyper gamma=0.99.
+    Args:
+        env: The environment; rcss/Dribble-v0 by default.
+        algorithm: ppo by default; sac, dqn, or the name of a shipped policy, such as ppo-hard, to train it again.
+        seed: 0 by default.
+        steps: How long to train. With --resume, a new total.
+        minutes: Stop after this long, as Ctrl-C does.
+        out: The run's folder; runs/NAME-N by default.
+        resume: Go on with the run in this folder.
+        init: A policy to start from, such as the folder that `rcss imitate` wrote; none overrides a recipe's.
+        episodes: How many episodes to score it on; by default 2,000, or 100 whole matches.
+        hyper: A hyperparameter, as in --hyper gamma=0.99.
     """
     from rcss_baselines.cloning import start_from
     from rcss_baselines.training import Trainer

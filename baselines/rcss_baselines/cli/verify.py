@@ -12,9 +12,8 @@ from rcss_env.logs.reading import read_game
 def verify(log: Path, *, as_json: common.Json = False) -> None:
     """Replay a server's log in the embedded simulator, frame by frame. Exits with 1 below the targets.
 
-    Parameters
-    ----------
-    log: An .rcg, with its .rcl beside it.
+    Args:
+        log: An .rcg, with its .rcl beside it.
     """
     verdict = verification.verify(read_game(log))
     if as_json:

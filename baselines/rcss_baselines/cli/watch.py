@@ -28,13 +28,15 @@ def watch(
 ) -> None:
     """Show a policy at play or a game log in a window, or save it as a video.
 
-    Parameters
-    ----------
-    what: A policy, as for `rcss evaluate`, or an .rcg file.
-    start: The first cycle of a log to show.
-    end: The last.
-    out: A .gif or .mp4 file to write, in place of the window.
-    fps: Cycles a second; a real match has 10.
+    Args:
+        what: A policy, as for `rcss evaluate`, or an .rcg file.
+        start: The first cycle of a log to show.
+        end: The last.
+        out: A .gif or .mp4 file to write, in place of the window.
+        fps: Cycles a second; a real match has 10.
+        env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
+        episodes: How many to show.
+        seed: Picks the episodes.
     """
     checked_number("fps", fps, 0.1, 1000)
     checked_number("episodes", episodes, 1, 1e6)
