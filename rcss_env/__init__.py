@@ -10,7 +10,7 @@ _LAZY = {
     "Simulator": "rcss_env.simulator",
     "Task": "rcss_env.engine.task",
     "PLAYING": "rcss_env.engine.task",
-    "TaskError": "rcss_env.engine.checking",
+    "TaskError": "rcss_env.engine.declarations",
     "check_task": "rcss_env.engine.checking",
     "Record": "rcss_env.jit",
     "compiled": "rcss_env.jit",

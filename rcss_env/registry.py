@@ -1,8 +1,9 @@
 """The ids. Registering imports nothing heavy: a task's module loads when it is first made."""
 
-import importlib
+import os
 import pkgutil
-from typing import TYPE_CHECKING
+import sys
+from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
 import pettingzoo
@@ -31,16 +32,37 @@ def register(env_id: str, task: "str | type[Task]", teams: bool | None = None) -
         disable_env_checker=True,
     )
     if load_task(task).has_teams if teams is None else teams:
-        for kind, entry in (("parallel", "SoccerParallelEnv"), ("aec", "SoccerAECEnv")):
-            pettingzoo.register(kind, env_id, f"rcss_env.interfaces.multi_agent:{entry}", kwargs={"task": task})
+        for kind, entry in (("parallel", "multi_agent:SoccerParallelEnv"), ("aec", "in_turn:SoccerAECEnv")):
+            pettingzoo.register(kind, env_id, f"rcss_env.interfaces.{entry}", kwargs={"task": task})
 
 
 def task_of(env_id: str) -> "type[Task]":
     """The class behind an id. As in `gym.make`, "module:id" first imports the module."""
-    module, _, env_id = env_id.rpartition(":")
-    if module:
-        importlib.import_module(module)
-    return load_task(TASKS[one_of("environment", env_id, TASKS)])
+    if ":" in env_id:
+        import_users(env_id.rpartition(":")[0])
+    return load_task(TASKS[one_of("environment", bare_id(env_id), TASKS)])
+
+
+def make_task(env_id: str, keywords: dict[str, Any]) -> "Task":
+    """The task that an environment with these keywords plays."""
+    from rcss_env.engine.task import INTERFACE_KEYWORDS
+
+    return task_of(env_id)(**{name: value for name, value in keywords.items() if name not in INTERFACE_KEYWORDS})
+
+
+def bare_id(env_id: str) -> str:
+    return env_id.rpartition(":")[2]
+
+
+def import_users(name: str) -> Any:
+    """A "module" or "module:attribute" that the user named, whose file may lie in the current folder."""
+    sys.path.append(os.getcwd())
+    try:
+        return pkgutil.resolve_name(name if ":" in name else f"{name}:")
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"cannot import {name}: {error}") from None
+    finally:
+        sys.path.remove(os.getcwd())
 
 
 def load_task(task: "str | type[Task]") -> "type[Task]":

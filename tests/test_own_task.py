@@ -1,12 +1,15 @@
 """A user's task, and what `check_task` says of its mistakes."""
 
 import enum
+import inspect
 import json
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
+import rcss_baselines
 import rcss_env
 from rcss_env.sb3 import make_vec_env
 from rcss_env.sim import world as w
@@ -90,18 +93,81 @@ def not_for_numba(world, settings, memory, index, out):
     out[0] = json.loads("1")
 
 
+def reads_a_third_player(world, settings, memory):
+    return world.players[2].x > 0
+
+
+def reads_the_next_player(world, settings, memory, index, out):
+    out[0] = world.players[index + 1].x / 100
+
+
+def masks_too_many(world, settings, memory, index, mask):
+    mask[2] = False
+
+
+def takes_choice_for_a_number(world, settings, memory, index, choice):
+    if choice == 1:
+        w.order(world.players[index], w.DASH, 100.0, 0.0)
+    return False
+
+
+def orders_an_agent(world, settings, memory):
+    w.order(world.players[1], w.DASH, 7.0, 0.0)
+
+
+def makes_a_list(world, settings, memory, index, out):
+    out[:] = [world.ball.y]
+
+
+class Untyped(rcss_env.Record):
+    distance = 14.0
+
+
+class Clashing(rcss_env.Record):
+    noise: float = 0.5
+
+
+SKILLS = {"action_modes": ("continuous", "skills"), "skill_names": ("a", "b"), "act": takes_choice_for_a_number}
+TEAMS = {"right": 1, "has_teams": True}
+
+
 @pytest.mark.parametrize(
-    ("hook", "function", "said"),
+    ("changes", "said"),
     [
-        ("start", takes_self, "needs @staticmethod"),
-        ("observe", staticmethod(one_too_many), "observation_names has 1 names"),
-        ("observe", staticmethod(writes_nothing), r"leaves \['x'\] unwritten"),
-        ("observe", staticmethod(unscaled), "scale them down"),
-        ("start", staticmethod(absent_player), "It has 1 players"),
-        ("judge", staticmethod(returns_nothing), "returned None"),
-        ("observe", staticmethod(not_for_numba), r"json\.loads"),
+        ({"start": classmethod(takes_self)}, "needs @staticmethod"),
+        ({"observe": one_too_many}, "observation_names has 1 names"),
+        ({"observe": writes_nothing}, r"leaves \['x'\] unwritten"),
+        ({"observe": unscaled}, "scale them down"),
+        ({"start": absent_player}, "It has 1 players"),
+        ({"judge": returns_nothing}, "returned None"),
+        ({"observe": not_for_numba}, r"json\.loads"),
+        ({"deciding": reads_a_third_player}, r"deciding fails at line \d+"),
+        (TEAMS | {"observe": reads_the_next_player}, "observe fails.*It has 2 players"),
+        (TEAMS | {"play": orders_an_agent}, "overwrites the action of player 1"),
+        (SKILLS | {"allow": masks_too_many}, "allow fails.*skill_names has 2"),
+        (SKILLS, r"choice\[0\]"),
+        ({"observe": makes_a_list}, "(?s)the task's observe.*cannot make lists"),
+        ({"action_modes": ("skills",)}, "needs skill_names and act"),
+        ({"action_modes": ("discrete",)}, "action_modes.*continuous, hybrid, skills"),
+        ({"successes": ("there",)}, "members of its Outcome"),
+        ({"sparse_rewards": ("three",)}, "names from Rewards: there"),
+        ({"goalies": (1,)}, "from 0 to 0"),
+        ({"left": 12}, "up to 11"),
+        ({"Settings": type("Settings", (), {})}, "subclass of rcss_env.Record"),
+        ({"Settings": Untyped}, "distance: float = 14.0"),
+        ({"Settings": Clashing}, "rename the field 'noise'"),
     ],
 )
-def test_a_mistake_is_explained(hook, function, said):
+def test_a_mistake_is_explained(changes, said):
+    parts = {name: staticmethod(one) if inspect.isfunction(one) else one for name, one in changes.items()}
     with pytest.raises(rcss_env.TaskError, match=said):
-        rcss_env.check_task(type("Broken", (Run,), {hook: function, "__module__": __name__}))
+        rcss_env.check_task(type("Broken", (Run,), parts | {"__module__": __name__}))
+
+
+def test_a_task_in_the_current_folder_is_found_and_gets_no_shipped_policy(rcss):
+    Path("mine.py").write_text(f"import rcss_env, {__name__}\nrcss_env.register('my/Dribble-v0', {__name__}.Run)")
+    assert "random" in rcss("evaluate", "--env", "mine:my/Dribble-v0", "--episodes", 5)
+    assert rcss_baselines.available("mine:my/Dribble-v0") == ["random"]
+    del rcss_env.TASKS["my/Dribble-v0"]
+    with pytest.raises(SystemExit, match="cannot import absent"):
+        rcss("evaluate", "--env", "absent:my/Run-v0")

@@ -72,7 +72,7 @@ def _floats(values: Any, shape: tuple[int, ...], what: str) -> np.ndarray:
         # A huge finite value must not become infinite in float32.
         values = np.where(np.isinf(wide), wide, wide.clip(-1e30, 1e30)).astype(np.float32, order="C")
     if values.shape != shape:
-        raise ValueError(f"{what} must have shape {shape}, not {values.shape}")
+        raise ValueError(f"{what} must have shape {shape}, not {values.shape}: check `actions=` and the batch size")
     return values if values.flags.c_contiguous else values.copy()
 
 

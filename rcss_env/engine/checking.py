@@ -1,115 +1,116 @@
 """`check_task`: a user's task, tried as plain Python and then compiled, with its mistakes put in plain words."""
 
-import enum
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from rcss_env.engine.actions import SKILLS, decode
+from rcss_env.engine.declarations import TaskError, check_attributes, check_class
+from rcss_env.engine.loop import LEFT_PICK
 from rcss_env.engine.task import OBSERVATION_BOUND, PLAYING, TIME, Task
 from rcss_env.jit.explaining import CompileError
 from rcss_env.sim import world as w
 from rcss_env.sim.world import World
 
-_HOOKS = ("start", "begin", "pick", "observe", "allow", "act", "play", "judge", "deciding")
 
+class Rehearsal:
+    """Plays a task at random as plain Python, which checks every index."""
 
-class TaskError(ValueError):
-    """A mistake in how a task is written."""
+    def __init__(self, task: Task, agents: Sequence[int]) -> None:
+        self._task, self._agents, self._name = task, agents, type(task).__name__
+        self._world = World(w.State.create(), w.Ball.create(), task.roster().view(np.recarray), task.params)
+        self._memory, self._format = task.Memory.create(), task.action_format()
+        self._format.space.seed(0)
+        self.largest = 0.0  # of the observations
 
-
-def check_class(kind: Any) -> None:
-    if not isinstance(kind, type) or not issubclass(kind, Task):
-        raise TaskError(f"{kind!r} is not a subclass of rcss_env.Task")
-    name, outcomes = kind.__name__, getattr(kind, "Outcome", None)
-    if not isinstance(outcomes, enum.EnumType) or [*map(int, outcomes)] != [*range(1, len(outcomes) + 1)]:
-        raise TaskError(f"{name}.Outcome must be an enum.IntEnum numbered 1, 2, ...")
-    for hook in _HOOKS:
-        found = next(vars(base)[hook] for base in kind.__mro__ if hook in vars(base))
-        if not isinstance(found, staticmethod):
-            raise TaskError(
-                f"{name}.{hook} needs @staticmethod and no self: compiled code sees settings and memory instead"
-            )
-        if hook in ("start", "observe", "judge") and found is vars(Task)[hook]:
-            raise TaskError(f"{name} must define {hook}")
-    if (
-        any(hint is not float for hint in kind.Rewards.hints().values())
-        or kind.Rewards.defaults().keys() != kind.Rewards.hints().keys()
-    ):
-        raise TaskError(
-            f"each field of {name}.Rewards must be a float with its default weight, as in `goal: float = 1.0`"
-        )
-
-
-@contextmanager
-def _in_hook(task: Task, hook: str, advice: str = "") -> Iterator[None]:
-    try:
-        yield
-    except TaskError:
-        raise
-    except Exception as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == hook]
-        where = f" at line {frames[0].lineno}, `{frames[0].line}`" if frames else ""
-        advice = advice if isinstance(error, IndexError) else ""
-        raise TaskError(f"{type(task).__name__}.{hook} fails{where}: {error}. {advice}".strip()) from error
-
-
-def rehearse(task: Task, episodes: int, cycles: int) -> float:
-    """Play at random as plain Python, which checks every index. Return the largest observation seen."""
-    name, form, largest = type(task).__name__, task.action_format(), 0.0
-    world = World(w.State.create(), w.Ball.create(), task.roster().view(np.recarray), task.params)
-    settings, memory = task.settings, task.Memory.create()
-    form.space.seed(0)
-    for _ in range(episodes):
-        w.refresh(world)
-        for hook in ("start", "begin"):
-            with _in_hook(task, hook, f"It has {len(world.players)} players: see `left` and `right`."):
-                getattr(task, hook)(world, settings, memory)
+    def play(self, cycles: int) -> None:
+        """One episode, or its first cycles."""
+        w.refresh(self._world)
+        self._call("start")
+        self._call("begin")
         for _ in range(cycles):
-            with _in_hook(task, "pick"):
-                index = range(len(world.players))[task.pick(world, settings, memory, w.LEFT)]
-            largest = max(largest, _look(task, world, memory, index))
-            world.players.command.kind, row, rewards = (
-                w.UNSET,
-                form.rows(form.space.sample(), ()).reshape(-1),
-                np.zeros(1, task.Rewards.layout())[0],
+            self._command([self._look(agent) for agent in self._agents])
+            self._task.cycle(self._world)
+            if self._judge() != PLAYING:
+                return
+            self._call("deciding")
+
+    def _call(self, hook: str, *arguments: Any, limit: str = "") -> Any:
+        try:
+            return getattr(self._task, hook)(self._world, self._task.settings, self._memory, *arguments)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)[1:]
+            where = f" at line {frames[0].lineno}, `{frames[0].line}`" if frames else ""
+            limits = f" It has {len(self._world.players)} players: see `left` and `right`. {limit}"
+            raise TaskError(
+                f"{self._name}.{hook} fails{where}: {error}.{limits * isinstance(error, IndexError)}".strip()
+            ) from error
+
+    def _look(self, agent: int) -> int:
+        """Observe for an agent, and return the player whom it moves."""
+        names, skills = self._task.observation_names, len(self._task.skill_names)
+        index = agent if agent >= 0 else self._call("pick", w.LEFT)
+        if index not in range(len(self._world.players)):
+            raise TaskError(f"{self._name}.pick returned {index!r}, which is not the index of a player")
+        out = np.full(len(names), np.nan, np.float32)
+        self._call("observe", index, out, limit=f"observation_names has {len(out)} names, and each value needs one.")
+        if not len(out) or np.isnan(out).any():
+            missing = [names[i] for i in np.flatnonzero(np.isnan(out)).tolist()]
+            raise TaskError(f"{self._name}.observe leaves {missing or 'everything'} unwritten or NaN")
+        self.largest = max(self.largest, float(np.abs(out).max()))
+        if self._format.mode == SKILLS:
+            self._call("allow", index, np.ones(skills, bool), limit=f"skill_names has {skills} names.")
+        return index
+
+    def _command(self, moved: list[int]) -> None:
+        form, players = self._format, self._world.players
+        players.command.kind = w.UNSET
+        for index in moved:
+            row = form.rows(form.space.sample(), ()).reshape(-1)
+            if form.mode == SKILLS:
+                self._call("act", index, row, limit="The skill's number is choice[0].")
+            else:
+                decode(self._world.params, players[index], row, form.mode, form.commands)
+        given = players.command.copy()
+        self._call("play")
+        for index in moved:
+            if given[index].kind > w.UNSET and given[index] != players.command[index]:
+                raise TaskError(
+                    f"{self._name}.play overwrites the action of player {index}, whom an agent moves. "
+                    "Give orders only to players whose `command.kind == w.UNSET`."
+                )
+
+    def _judge(self) -> int:
+        rewards = np.zeros(1, self._task.Rewards.layout())[0]
+        outcome = self._call("judge", rewards)
+        if outcome not in (PLAYING, TIME, *self._task.Outcome):
+            raise TaskError(
+                f"{self._name}.judge returned {outcome!r}; it must return one of its Outcome, or rcss_env.PLAYING"
             )
-            with _in_hook(task, "act"):
-                if form.mode == SKILLS:
-                    task.allow(world, settings, memory, index, np.ones(len(task.skill_names), bool))
-                    task.act(world, settings, memory, index, row)
-                else:
-                    decode(world.params, world.players[index], row, form.mode, form.commands)
-            with _in_hook(task, "play"):
-                task.play(world, settings, memory)
-            task.cycle(world)
-            with _in_hook(task, "judge"):
-                outcome = task.judge(world, settings, memory, rewards)
-            if outcome not in (PLAYING, TIME, *task.Outcome):
-                raise TaskError(
-                    f"{name}.judge returned {outcome!r}; it must return one of its Outcome, or rcss_env.PLAYING"
-                )
-            if not np.isfinite(rewards.tolist()).all():
-                raise TaskError(
-                    f"{name}.judge made a reward term NaN or infinite: {dict(zip(task.weights, rewards, strict=False))}"
-                )
-            if outcome != PLAYING:
-                break
-    return largest
+        if not np.isfinite(rewards.tolist()).all():
+            terms = dict(zip(self._task.weights, rewards, strict=False))
+            raise TaskError(f"{self._name}.judge made a reward term NaN or infinite: {terms}")
+        return outcome
 
 
-def _look(task: Task, world: World, memory: Any, index: int) -> float:
-    out = np.full(len(task.observation_names), np.nan, np.float32)
-    with _in_hook(task, "observe", f"observation_names has {len(out)} names, and each value needs one."):
-        task.observe(world, task.settings, memory, index, out)
-    if not len(out) or np.isnan(out).any():
-        missing = [task.observation_names[i] for i in np.flatnonzero(np.isnan(out)).tolist()]
-        raise TaskError(f"{type(task).__name__}.observe leaves {missing or 'everything'} unwritten or NaN")
-    return float(np.abs(out).max())
+def _rehearse_every_way(kind: Any, keywords: dict[str, Any]) -> None:
+    """In each action mode, with one agent and with every player who can be one."""
+    first = kind(**keywords)
+    check_attributes(first)
+    everyone = range(first.left + first.right * first.right_is_playable)
+    for mode in first.action_modes:
+        for agents in ([LEFT_PICK], everyone) if first.has_teams else ([LEFT_PICK],):
+            rehearsal = Rehearsal(kind(**keywords | {"actions": mode}), agents)
+            for _ in range(5):
+                rehearsal.play(cycles=60)
+            if rehearsal.largest > OBSERVATION_BOUND:
+                raise TaskError(
+                    f"{kind.__name__}.observe wrote {rehearsal.largest:.3g}; "
+                    f"values are cut at ±{OBSERVATION_BOUND:g}, so scale them down"
+                )
 
 
 def check_task(kind: type[Task], **keywords: Any) -> None:
@@ -119,10 +120,7 @@ def check_task(kind: type[Task], **keywords: Any) -> None:
     from rcss_env.interfaces.single import SoccerEnv
 
     check_class(kind)
-    if (largest := rehearse(kind(**keywords), episodes=5, cycles=60)) > OBSERVATION_BOUND:
-        raise TaskError(
-            f"{kind.__name__}.observe wrote {largest:.3g}; values are cut at ±{OBSERVATION_BOUND:g}, so scale them down"
-        )
+    _rehearse_every_way(kind, keywords)
     try:
         with warnings.catch_warnings(action="ignore"):
             check_env(SoccerEnv(kind, **keywords), skip_render_check=True)

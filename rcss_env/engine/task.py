@@ -22,6 +22,8 @@ from rcss_env.storage import FilePath
 PLAYING = 0
 TIME = -1
 OBSERVATION_BOUND = 10.0
+HOW_IT_RUNS = ("backend", "threads", "record", "render_mode")
+INTERFACE_KEYWORDS = (*HOW_IT_RUNS, "controlled", "max_episode_steps")  # which never reach a task
 
 
 class Task:
@@ -55,6 +57,7 @@ class Task:
     outside_team: Sequence[str] = ()  # the command that starts the right team, on the real server
     opponent_policy: Any = None  # what moves the right team's player at the ball, if no script does
     opponent_is_team = False  # whether that policy moves all of the right team
+    team_names: Sequence[str] = ("Left", "Right")  # in recorded logs
     has_teams = False  # whether several agents can play it, through PettingZoo or `controlled=`
     default_agents = "left"  # in PettingZoo
     right_is_playable = True
@@ -76,8 +79,10 @@ class Task:
         **keywords: Any,
     ) -> None:
         known = [*self.Settings.defaults(), *server_settings.NAMES]
+        if "seed" in keywords.keys() - known:
+            raise TypeError("an environment takes its seed in reset(seed=...), not as a keyword")
         for name in keywords.keys() - known:
-            raise TypeError(unknown("keyword", name, known + self._named_keywords()))
+            raise TypeError(unknown("keyword", name, known + self.named_keywords()))
         if noise not in (True, False):
             raise ValueError(f"noise must be True or False, not {noise!r}")
         settings = {name: keywords.pop(name) for name in self.Settings.defaults() if name in keywords}
@@ -105,10 +110,12 @@ class Task:
         """Server settings that the task's own keywords stand for."""
         return {}
 
-    def _named_keywords(self) -> list[str]:
-        constructors = [vars(cls)["__init__"] for cls in type(self).__mro__[:-1] if "__init__" in vars(cls)]
+    @classmethod
+    def named_keywords(cls) -> list[str]:
+        """Those of the constructors and the interfaces, as against `Settings` and the server's parameters."""
+        constructors = [vars(base)["__init__"] for base in cls.__mro__[:-1] if "__init__" in vars(base)]
         named = [name for constructor in constructors for name in constructor.__kwdefaults__ or ()]
-        return [*named, "backend", "threads", "record", "render_mode"]
+        return [*named, *INTERFACE_KEYWORDS]
 
     def _weights(self, rewards: str | Mapping[str, float]) -> dict[str, float]:
         weights = self.Rewards.defaults()
@@ -136,6 +143,17 @@ class Task:
         if any(self.player_types):
             players["type"] = draw_types(self.params, self.player_params, self.type_seed)[self.player_types]
         return players
+
+    def essence(self) -> tuple[Any, ...]:
+        """Equal for two tasks of a class that play alike, however their keywords were spelled."""
+        records: tuple[Any, ...] = self.settings, self.params, self.player_params, self.roster()
+        return (
+            *(one.tobytes() for one in records),
+            self.action_mode,
+            self.time_limit,
+            self.type_seed,
+            *self.outside_team,
+        )
 
     def action_format(self) -> ActionFormat:
         return ActionFormat(self.action_mode, self.commands, gym.spaces.Discrete(len(self.skill_names) or 1))

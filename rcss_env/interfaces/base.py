@@ -8,7 +8,8 @@ import numpy as np
 
 from rcss_env.engine.agents import chosen_players
 from rcss_env.engine.backend import Backend
-from rcss_env.engine.checking import check_class, rehearse
+from rcss_env.engine.checking import Rehearsal
+from rcss_env.engine.declarations import check_attributes, check_class
 from rcss_env.engine.engine import Engine
 from rcss_env.engine.loop import LEFT_PICK, NEXT_STEP
 from rcss_env.engine.task import Task
@@ -37,6 +38,8 @@ def open_backend(name: str, task: Task, worlds: int, record: FilePath | None) ->
     elif task.outside_team:
         raise ValueError(f'the outside team {task.outside_team[0]} can play only with backend="rcssserver"')
     if record is not None:
+        if isinstance(record, bool):
+            raise TypeError(f'record names a folder, as in record="logs"; not {record}')
         from rcss_env.logs.recorder import Recorder
 
         backend = Recorder(record, task, worlds, backend)
@@ -54,14 +57,19 @@ class Adapter:
             one_of("render_mode", self.render_mode, METADATA["render_modes"])
         engine_keywords = {name: keywords.pop(name) for name in _ENGINE_KEYWORDS if name in keywords}
         backend, record = keywords.pop("backend", "embedded"), keywords.pop("record", None)
-        controlled = keywords.pop("controlled", None) if self._takes_teams else None
+        controlled = keywords.pop("controlled", None)
+        if controlled is not None and not self._takes_teams:
+            raise TypeError(
+                "gym.make has one agent; for controlled=, use pettingzoo.make, gym.make_vec or make_vec_env"
+            )
         kind = load_task(which)
         if is_users := not kind.__module__.startswith("rcss_env."):
             check_class(kind)
         self.task = task = kind(**keywords)
-        if is_users:  # compiled code checks no index, so a first cycle is played as plain Python
-            rehearse(task, episodes=1, cycles=1)
         agents = [LEFT_PICK] if controlled is None else chosen_players(task, controlled)
+        if is_users:  # compiled code checks no index, so a first cycle is played as plain Python
+            check_attributes(task)
+            Rehearsal(task, agents).play(cycles=1)
         engine_keywords["backend"] = open_backend(backend, task, worlds, record)
         self.engine = Engine(task, worlds, agents, restart=restart, **engine_keywords)
         self.team_size = len(agents)
@@ -87,6 +95,9 @@ class Adapter:
     def _only_world(self) -> World:
         state, ball, players, params = self.engine.worlds()
         return World(state[0], ball[0], players[0], params)  # type: ignore[index]
+
+    def _only_reward_terms(self) -> dict[str, float]:
+        return {name: term.item() for name, term in self.engine.reward_terms().items()}
 
     def _masks(self) -> np.ndarray:
         if not self.has_masks:

@@ -1,4 +1,4 @@
-"""`pettingzoo.make`."""
+"""`pettingzoo.make("parallel", ...)`."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from pettingzoo import ParallelEnv
-from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 
 from rcss_env.engine.agents import player_names
 from rcss_env.engine.engine import Snapshot
@@ -32,7 +31,7 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     ) -> None:
         if controlled is None:
             controlled = "left" if "opponent" in keywords else load_task(task).default_agents
-        self._open(task, 1, keywords | {"controlled": controlled, "max_episode_steps": max_cycles})
+        self._open(task, 1, {"controlled": controlled, "max_episode_steps": max_cycles} | keywords)
         self.metadata = METADATA | {"name": f"rcss/{type(self.task).__name__}", "is_parallelizable": True}
         self.possible_agents = [player_names(self.task)[index] for index in self.engine.agents]
         self.agents: list[str] = []
@@ -52,7 +51,7 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
         options = {name: value for name, value in (options or {}).items() if name in self.task.reset_options}
         observations = self.engine.reset(seed, options)
         self.agents = list(self.possible_agents)
-        return self._by_agent(observations[0]), self._infos()
+        return self._by_agent(observations[0]), self.current_infos()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[dict, dict, dict, dict, dict]:
         if not self.agents:
@@ -62,7 +61,7 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
         engine, names = self.engine, self.agents
         outputs = observations, rewards, outcomes = engine.new_outputs()
         engine.step(self._rows([actions[name] for name in names]), outputs)
-        infos, outcome = self._infos(), outcomes.item()
+        infos, outcome = self.current_infos(), outcomes.item()
         if outcome:
             self.agents = []
             for name, success in zip(names, self._successes[:, outcome].tolist(), strict=True):
@@ -91,7 +90,7 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     def _by_agent(self, values: Any) -> dict[str, Any]:
         return dict(zip(self.possible_agents, values, strict=False))  # an opponent's policy may follow
 
-    def _infos(self) -> dict[str, dict[str, Any]]:
+    def current_infos(self) -> dict[str, dict[str, Any]]:
         if self.render_mode == "human":
             self._show()
         if not self.has_masks:
@@ -118,6 +117,13 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
     def world(self) -> World:
         return self._only_world()
 
+    @property
+    def reward_terms(self) -> dict[str, float]:
+        return self._only_reward_terms()
+
+    def action_masks(self) -> dict[str, np.ndarray]:
+        return self._by_agent(self._masks()[0])
+
     def get_state(self) -> Snapshot:
         return self.engine.snapshot()
 
@@ -131,31 +137,3 @@ class SoccerParallelEnv(Adapter, ParallelEnv):
 
     def close(self) -> None:
         self._close()
-
-
-class SoccerAECEnv(parallel_to_aec_wrapper):
-    """Agents choose in turn, and the world moves once all have.
-
-    It checks the order of calls itself: PettingZoo's wrapper for that takes longer than the match.
-    """
-
-    def __init__(self, **keywords: Any) -> None:
-        super().__init__(SoccerParallelEnv(**keywords))
-        self.agents: list[str] = []
-
-    def _need_agents(self) -> None:
-        if not self.agents:
-            raise gym.error.ResetNeeded("call reset() first, and again when an episode is over")
-
-    def agent_iter(self, max_iter: int = 2**63) -> Any:
-        if not self.env.engine.ready:
-            raise gym.error.ResetNeeded("call reset() before agent_iter()")
-        return super().agent_iter(max_iter)
-
-    def last(self, observe: bool = True) -> Any:
-        self._need_agents()
-        return super().last(observe)
-
-    def step(self, action: Any) -> None:
-        self._need_agents()
-        super().step(action)

@@ -57,7 +57,7 @@ class SoccerEnv(Adapter, gym.Env):
 
     @property
     def reward_terms(self) -> dict[str, float]:
-        return {name: term.item() for name, term in self.engine.reward_terms().items()}
+        return self._only_reward_terms()
 
     def get_state(self) -> Snapshot:
         return self.engine.snapshot()
