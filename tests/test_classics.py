@@ -65,6 +65,25 @@ def test_the_hand_coded_keeper_outlasts_random_play_and_holding():
     assert seconds["scripted"] > 1.5 * max(seconds["random"], seconds["hold"])
 
 
+def test_keepers_who_are_not_controlled_follow_the_hand_coded_rule():
+    one, every = (evaluate(load(KEEPAWAY, "scripted"), KEEPAWAY, 200, controlled=who) for who in ("left_2", "left"))
+    np.testing.assert_array_equal(one.returns, every.returns)
+
+
+def test_the_servers_own_parameters_size_the_box():
+    ours, theirs = (
+        evaluate(load(KEEPAWAY, "scripted"), KEEPAWAY, 20, **box).returns
+        for box in ({"length": 30, "width": 25}, {"keepaway_length": 30, "keepaway_width": 25})
+    )
+    np.testing.assert_array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize(("keywords", "said"), [({"ball_x_min": 0.6}, "above ball_x_max"), ({"goalie": "no"}, "True")])
+def test_half_field_offense_refuses_what_it_would_misread(keywords, said):
+    with pytest.raises(ValueError, match=said):
+        gym.make(HFO, **keywords)
+
+
 def test_half_field_offense_starts_as_hfo_does():
     env = gym.make_vec(HFO, 500, attackers=3, defenders=2)
     env.reset(seed=0)

@@ -1,4 +1,4 @@
-"""Policies that learn nothing: random play, and the scripted dribbler."""
+"""Policies that learn nothing: random play, and the scripts."""
 
 from typing import Any
 
@@ -7,11 +7,15 @@ import numpy as np
 
 from rcss_env.engine.actions import as_hybrid
 from rcss_env.engine.task import Task
+from rcss_env.jit import kernel
 from rcss_env.policy import Policy
 from rcss_env.sim import world as w
+from rcss_env.skills.keeping import hand_coded_choice
 
 
 class TaskPolicy(Policy):
+    keywords: dict[str, Any]  # that its task was made with
+
     def __init__(self, task: Task) -> None:
         self.task = task
         self.observation_space, self.action_space = task.observation_space(), task.action_format().space
@@ -58,17 +62,19 @@ class ScriptedHolder(TaskPolicy):
         return observations[:, gains].argmax(axis=1), None
 
 
+@kernel
+def _hand_coded_choices(observations: np.ndarray, mates: int, takers: int, choices: np.ndarray) -> None:
+    for i in range(len(choices)):
+        choices[i] = hand_coded_choice(observations[i], mates, takers)
+
+
 class HandCodedKeeper(TaskPolicy):
-    """The rule of Stone, Sutton and Kuhlmann: hold until a taker is within 5 m, then pass to the most open
-    keeper, if 4 times his distance from the takers plus his lane's angle is over 90."""
+    """The rule of Stone, Sutton and Kuhlmann."""
 
     def act(self, observations: np.ndarray, state: Any, episode_start: Any, deterministic: bool, masks: Any) -> Any:
-        from rcss_env.tasks.keepaway import DEGREES, METRES
-
-        mates = self.task.left - 1
-        openness = 4 * observations[:, -2 * mates : -mates] / METRES + observations[:, -mates:] / DEGREES
-        passes = (observations[:, 1 + mates] / METRES <= 5) & (openness.max(axis=1) > 90)
-        return passes * (1 + openness.argmax(axis=1)), None
+        choices = np.empty(len(observations), int)
+        _hand_coded_choices(observations, self.task.left - 1, self.task.right, choices)
+        return choices, None
 
 
 class ScriptedDribbler(TaskPolicy):

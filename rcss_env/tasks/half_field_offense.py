@@ -89,9 +89,13 @@ class HalfFieldOffense(TeamTask):
 
     def __init__(self, *, attackers: int = 1, defenders: int = 1, goalie: bool = True, **keywords: Any) -> None:
         self.left = checked_number("attackers", attackers, 1, len(_CELLS), whole=True)
-        self.right = checked_number("defenders", defenders, 0, w.TEAM_SIZE - 1 + bool(goalie), whole=True)
+        goalie = checked_number("goalie, as True or False,", goalie, 0, 1, whole=True)
+        self.right = checked_number("defenders", defenders, 0, w.TEAM_SIZE - 1 + goalie, whole=True)
         self.goalies = [self.left] if goalie and self.right else []
         super().__init__(**keywords)
+        for axis in "xy":
+            if self.settings[f"ball_{axis}_min"] > (most := self.settings[f"ball_{axis}_max"]):
+                raise ValueError(f"ball_{axis}_min is above ball_{axis}_max, which is {most:g}")
         self.observation_names = ("goal_ahead", "goal_right", "goal_distance", "untouched", *self.observation_names)
 
     def preset_settings(self) -> dict[str, Any]:

@@ -11,15 +11,14 @@ from rcss_env.jit.records import checked_number
 from rcss_env.sim import world as w
 from rcss_env.sim.chance import uniform
 from rcss_env.sim.collisions import collide
-from rcss_env.sim.geometry import heading, norm, scaled_to
+from rcss_env.sim.geometry import heading
 from rcss_env.sim.world import World
+from rcss_env.skills import keeping
 from rcss_env.skills.defending import close_down
 from rcss_env.skills.dribbling import hold
-from rcss_env.skills.kicking import kick_at
 from rcss_env.skills.running import go_to, intercept, look_at
-from rcss_env.skills.spacing import count_possession, fastest_to_ball, open_spot, pressure_on, sort_by_distance
+from rcss_env.skills.spacing import count_possession, fastest_to_ball, open_spot
 
-METRES, DEGREES = 0.1, 0.02  # what an observation holds of each
 _TURNOVER = 4  # cycles, as on the server
 
 
@@ -33,12 +32,12 @@ class Keepaway(Task):
 
     A step runs to the next cycle in which a keeper has the ball; the first only fetches it. He is K1, and the
     others are numbered by their distance from him. Observations are the standard state variables of Stone, Sutton
-    and Kuhlmann, and `scripted` is their hand-coded rule. With our skills and the full state, scores do not compare
-    with theirs.
+    and Kuhlmann, and `scripted` is their hand-coded rule, which keepers who are not `controlled` follow too. With our
+    skills and the full state, scores do not compare with theirs.
 
     Keywords:
         keepers, takers: players; two takers chase, and any others cut off a keeper each
-        length, width: of the box, in metres
+        length, width: of the box, in metres; or the server's `keepaway_length` and `keepaway_width`
     Observations:
         K1_to_*: metres, over 10
         *_to_centre, *_to_nearest_taker: likewise
@@ -60,6 +59,7 @@ class Keepaway(Task):
     class Memory(Record):
         taken: int
         order: Annotated[np.ndarray, Array(int, 2 * w.TEAM_SIZE)]
+        variables: Annotated[np.ndarray, Array(np.float32, keeping.MOST_VARIABLES)]  # of a scripted keeper
 
     class Rewards(Record):
         time: float = 0.1
@@ -75,6 +75,8 @@ class Keepaway(Task):
         self.left = checked_number("keepers", keepers, 2, w.TEAM_SIZE, whole=True)
         self.right = checked_number("takers", takers, 1, w.TEAM_SIZE, whole=True)
         super().__init__(**keywords)
+        box = {name: self.server_settings.get(f"keepaway_{name}", 20.0) for name in ("length", "width")}
+        self.settings = self.Settings.create(**{name: keywords.get(name, size) for name, size in box.items()})
         self.follows_ball = self.settings.length <= 36 and self.settings.width <= 25  # as much as a close-up shows
         mates, others = [f"K{k + 2}" for k in range(self.left - 1)], [f"T{k + 1}" for k in range(self.right)]
         self.skill_names = ("hold", *(f"pass_to_{mate}" for mate in mates))
@@ -113,18 +115,7 @@ class Keepaway(Task):
 
     @staticmethod
     def observe(world: World, settings: Settings, memory: Memory, index: int, out: np.ndarray) -> None:
-        me, others, keepers = world.players[index], len(world.players) - 1, w.team_range(world, w.LEFT)[1]
-        sort_by_distance(world, index, memory.order)
-        out[0] = norm(me.x, me.y) * METRES
-        for k in range(others):
-            other = world.players[memory.order[k + 1]]
-            out[1 + k], out[1 + others + k] = (
-                norm(other.x - me.x, other.y - me.y) * METRES,
-                norm(other.x, other.y) * METRES,
-            )
-            if k < keepers - 1:
-                distance, angle = pressure_on(world, w.RIGHT, me.x, me.y, other.x, other.y)
-                out[1 + 2 * others + k], out[keepers + 2 * others + k] = distance * METRES, angle * DEGREES
+        keeping.state_variables(world, index, memory.order, out)
 
     @staticmethod
     def allow(world: World, settings: Settings, memory: Memory, index: int, mask: np.ndarray) -> None:
@@ -133,13 +124,8 @@ class Keepaway(Task):
 
     @staticmethod
     def act(world: World, settings: Settings, memory: Memory, index: int, choice: np.ndarray) -> bool:
-        me, ball = world.players[index], world.ball
-        if _has_ball(world, index) and choice[0] > 0:
-            sort_by_distance(world, index, memory.order)
-            mate = world.players[memory.order[int(choice[0])]]
-            dx, dy = mate.x + mate.vx - ball.x, mate.y + mate.vy - ball.y
-            vx, vy = scaled_to(dx, dy, 1.2 + norm(dx, dy) * (1.0 - world.params.ball_decay))
-            kick_at(world, me, vx, vy)
+        if _has_ball(world, index):
+            keeping.hold_or_pass(world, index, memory.order, int(choice[0]))
         return False
 
     @staticmethod
@@ -150,7 +136,11 @@ class Keepaway(Task):
             player = world.players[i]
             if player.command.kind != w.UNSET:
                 continue
-            if (i == first or i >= keepers) and w.can_kick(world, player):
+            if i == first and w.can_kick(world, player):
+                keeping.state_variables(world, i, memory.order, memory.variables)
+                choice = keeping.hand_coded_choice(memory.variables, keepers - 1, len(world.players) - keepers)
+                keeping.hold_or_pass(world, i, memory.order, choice)
+            elif i >= keepers and w.can_kick(world, player):
                 hold(world, player)
             elif keepers <= i < keepers + 2 and w.can_kick(world, world.players[first]):
                 close_down(world, player, power)
