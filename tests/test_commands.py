@@ -123,3 +123,29 @@ def test_speed_covers_every_interface_of_a_team_task(rcss):
 def test_help_describes_every_option(command):
     arguments = cli.app[command].assemble_argument_collection(parse_docstring=True)
     assert arguments and [argument.name for argument in arguments if not argument.parameter.help] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("train --episodes 0", "--episodes must be above 0"),
+        ("train --minutes=-1", "--minutes must be above 0"),
+        ("train --hyper gamma=0,99", "gamma must be a number"),
+        ("train --hyper n_epochs=0", "n_epochs must be a whole number"),
+        ("evolve --generations 0", "--generations must be above 0"),
+        ("evolve --resume .", "not a run of rcss evolve"),
+        ("imitate --teacher scripted --effort 0", "--effort must be above 0"),
+        ("corners --resume . --budget 5", "takes its settings from the run"),
+        ("match --video m.avi --logs logs", "must end in .gif or .mp4"),
+        ("match --set team=weak", "sets team itself"),
+        (f"match {rcss_baselines.loading.shipped('rcss/BallHolder-v0')['ppo']}", "a team needs a policy for"),
+    ],
+)
+def test_a_bad_option_is_refused_before_anything_is_written(rcss, words, said):
+    with pytest.raises(SystemExit, match=said):
+        rcss(*words.split())
+    assert not os.listdir()
+
+
+def test_evaluate_says_which_setting_it_plays(rcss):
+    assert "difficulty=hard" in rcss("evaluate", "ppo-hard", "ppo", "--episodes", 5)

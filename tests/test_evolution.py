@@ -138,7 +138,7 @@ def test_after_sigkill_a_resumed_run_is_the_unbroken_one(rcss):
             time.sleep(0.02)
         process.kill()
     assert process.returncode == -signal.SIGKILL
-    rcss("evolve", "--resume", "broken", "--generations", 12, "--fresh", 0)
+    rcss("evolve", "--resume", "broken", "--fresh", 0)
     whole, broken = (Evolution.load(f"{name}/checkpoint.npz") for name in ("whole", "broken"))
     assert (
         (whole.state == broken.state).all() and whole.state.any() and (whole.curve[:, 3:] == broken.curve[:, 3:]).all()

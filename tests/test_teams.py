@@ -1,13 +1,16 @@
 """The scripted team, Match and CornerKick, PettingZoo, and opponents."""
 
+import copy
 import json
 import warnings
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pettingzoo
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
+from pettingzoo.utils import TerminateIllegalWrapper
 
 import rcss_baselines
 from rcss_baselines import intervals
@@ -154,3 +157,24 @@ def test_agents_in_turn_play_the_parallel_game_and_need_a_reset():
     assert not together.agents
     with pytest.raises(gym.error.ResetNeeded):
         turns.step(None)
+
+
+def test_agents_in_turn_can_go_back_to_a_state_and_take_pettingzoos_wrappers():
+    env = TerminateIllegalWrapper(pettingzoo.make("aec", CORNER, attackers=3, max_episode_steps=4), -7)
+    env.reset(seed=0)
+    state, first = env.unwrapped.get_state(), env.last()[0]
+    for _ in env.agent_iter():
+        env.step(None if any(env.last()[2:4]) else 0)
+    assert env.unwrapped.engine.cycles() == 4 and "shot" in env.unwrapped.reward_terms
+    env.unwrapped.set_state(state)
+    assert (env.last()[0] == first).all() and (copy.deepcopy(env.unwrapped).last()[0] == first).all()
+    env.step(env.unwrapped.action_masks()["left_1"].argmin())
+    assert env.rewards["left_1"] == -7 and all(env.terminations.values())
+
+
+def test_a_matchs_logs_name_the_teams_at_either_end(rcss):
+    rcss("match", "strong:4-4-2", "weak", "--games", 2, "--logs", "logs", "--set", "half_time=2")
+    teams = [read_game(path).teams for path in sorted(Path("logs").glob("*.rcg"))]
+    assert teams == [("strong-4-4-2", "weak"), ("weak", "strong-4-4-2")]
+    with pytest.raises(ValueError, match="team_names"):
+        gym.make(MATCH, team_names=("a) (b", "c"))

@@ -9,14 +9,22 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO, SAC
 from stable_baselines3.common.logger import Logger
 
+from rcss_env.jit.records import checked_number
 from rcss_env.sb3 import SoccerVecEnv
 
 _NEEDS = {"sac": gym.spaces.Box, "dqn": gym.spaces.Discrete}
+# SB3 takes a wrong value of these without a word, or fails later without naming it.
+_RANGES = {
+    "n_steps": (1, 1e9), "n_epochs": (1, 1e9), "batch_size": (2, 1e9), "buffer_size": (1, 1e10),
+    "learning_rate": (0.0, 10), "gamma": (0.0, 1), "gae_lambda": (0.0, 1), "tau": (0.0, 1), "log_std_init": (-20.0, 5),
+}  # fmt: skip
 
 
 def build(algorithm: str, env: SoccerVecEnv, seed: int, options: dict[str, Any]) -> Any:
     if not isinstance(env.action_space, _NEEDS.get(algorithm, gym.Space)):
         raise ValueError(f"{algorithm} needs {_NEEDS[algorithm].__name__} actions, and this has {env.action_space}")
+    for name in options.keys() & _RANGES.keys():
+        options[name] = checked_number(name, options[name], *_RANGES[name], whole=isinstance(_RANGES[name][0], int))
     # Checking every distribution's arguments takes a tenth of training; saving refuses weights that hold NaN.
     torch.distributions.Distribution.set_default_validate_args(False)
     network = {"net_arch": options.pop("net_arch"), "activation_fn": torch.nn.ReLU}

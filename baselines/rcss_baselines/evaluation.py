@@ -3,7 +3,7 @@
 import inspect
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,10 @@ import gymnasium as gym
 import numpy as np
 
 from rcss_baselines import intervals
+from rcss_baselines.fitting import CONTRACT, check_fit
 from rcss_env.jit.records import checked_number
 from rcss_env.policy import Predicts
-from rcss_env.registry import task_of
+from rcss_env.registry import bare_id, task_of
 
 # Training seeds stay below 2**32. Each evaluation seed has 2**32 episodes of its own above that.
 _SEED_SPAN = 2**32
@@ -23,6 +24,10 @@ _BATCH = {"embedded": 1024, "rcssserver": 4}
 
 def first_episode_seed(seed: int) -> int:
     return (checked_number("seed", seed, 0, 2**30, whole=True) + 1) * _SEED_SPAN
+
+
+def setting_name(env_id: str, keywords: Mapping[str, Any]) -> str:
+    return " ".join([bare_id(env_id), *(f"{name}={value}" for name, value in keywords.items())])
 
 
 @dataclass(frozen=True)
@@ -51,20 +56,16 @@ class Score:
 
 def acting(policy: Predicts, env: Any) -> Callable[[np.ndarray, dict, np.ndarray], Any]:
     """A function from (observations, info, which episodes have just begun) to the policy's best actions."""
-    for what in ("observation_space", "action_space"):
-        theirs, ours = getattr(policy, what, None), getattr(env, f"single_{what}")
-        if theirs is not None and (type(theirs), theirs.shape, getattr(theirs, "n", 0)) != (
-            type(ours), ours.shape, getattr(ours, "n", 0)):  # fmt: skip
-            raise ValueError(
-                f"the policy's {what} is {theirs} and the environment's is {ours}: "
-                "pass the id and the keywords that it was trained with, such as actions= and opponents="
-            )
+    check_fit(policy, env.spec.id, env.task)
     takes_masks, state = "action_masks" in inspect.signature(policy.predict).parameters, None
 
     def act(observations: np.ndarray, info: dict, starts: np.ndarray) -> Any:
         nonlocal state
         masks = {"action_masks": info["action_mask"].astype(bool)} if takes_masks and "action_mask" in info else {}
-        actions, state = policy.predict(observations, state=state, episode_start=starts, deterministic=True, **masks)
+        answer = policy.predict(observations, state=state, episode_start=starts, deterministic=True, **masks)
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise ValueError(f"the policy's predict did not return a pair. {CONTRACT}")
+        actions, state = answer
         return actions
 
     return act
@@ -75,9 +76,8 @@ def evaluate(policy: Predicts, env_id: str, episodes: int | None = None, seed: i
 
     With `controlled=`, the policy plays each of those players, and the score is the first one's.
     """
-    if episodes is None:
-        episodes = _MATCHES if task_of(env_id).timed else _EPISODES
-    episodes = checked_number("episodes", episodes, 1, 1e8, whole=True)
+    usual = _MATCHES if task_of(env_id).timed else _EPISODES
+    episodes = checked_number("episodes", usual if episodes is None else episodes, 1, 1e8, whole=True)
     most = _BATCH.get(keywords.get("backend", "embedded"), 1)
     rounds = -(-episodes // most)
     worlds = -(-episodes // rounds)
@@ -122,7 +122,7 @@ def frames(
 
 
 def _frames(policy: Predicts, env_id: str, episodes: int, seed: int, keywords: dict[str, Any]) -> Iterator[np.ndarray]:
-    env: Any = gym.make_vec(env_id, 1, render_mode="rgb_array", **keywords)
+    env: Any = gym.make_vec(env_id, 1, **dict[str, Any](keywords, render_mode="rgb_array"))
     try:
         for episode in range(episodes):
             observations, info = env.reset(seed=first_episode_seed(seed) + episode)

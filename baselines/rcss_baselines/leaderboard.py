@@ -1,7 +1,6 @@
 """The benchmark: which policies play which settings, and which differences between them are real."""
 
 import functools
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +11,7 @@ from scipy import special
 from rcss_agents.spreading import HERE, Spread
 from rcss_baselines import evaluation, intervals, loading
 from rcss_env import storage
+from rcss_env.registry import bare_id, make_task
 
 Row = dict[str, Any]
 _TRAINING_ONLY = ("rewards",)  # every policy is scored on the default rewards
@@ -26,23 +26,26 @@ class Case:
 
     @property
     def title(self) -> str:
-        return " ".join([self.env_id, *(f"{name}={value}" for name, value in self.keywords.items())])
+        return evaluation.setting_name(self.env_id, self.keywords)
 
 
 def cases(env_ids: Iterable[str], own: Sequence[tuple[str, str, dict[str, Any]]] = ()) -> list[Case]:
     """One for each setting that a policy was trained in. `own` has the user's (policy, id, keywords)."""
-    found: dict[str, Case] = {}
+    found: dict[tuple[Any, ...], Case] = {}
 
     def case_for(env_id: str, keywords: dict[str, Any]) -> Case:
         kept = {name: keywords[name] for name in sorted(keywords) if name not in _TRAINING_ONLY}
-        return found.setdefault(json.dumps([env_id, kept]), Case(env_id, kept, loading.fixed_names(env_id, **kept)))
+        agents = [str(kept.get(name)) for name in ("controlled", "max_episode_steps")]
+        key = bare_id(env_id), *agents, *make_task(env_id, kept).essence()
+        return found.setdefault(key, Case(env_id, kept, loading.fixed_names(env_id, **kept)))
 
     for env_id in env_ids:
         case_for(env_id, {})
         for name, path in loading.shipped(env_id).items():
             case_for(env_id, loading.trained_on(path)[1]).policies.append(name)
     for policy, env_id, keywords in own:
-        case_for(env_id, keywords).policies.append(policy)
+        case = case_for(env_id, keywords)
+        case.policies += [policy] * (policy not in case.policies)
     return list(found.values())
 
 

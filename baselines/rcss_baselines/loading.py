@@ -1,30 +1,33 @@
 """From what a user calls a policy to the policy."""
 
 import functools
-import json
 import os
-import pkgutil
-import sys
 import warnings
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from rcss_agents import CornerAdvisorPolicy, NeuroDribblePolicy, RankWeightedLineup, RuleTablePolicy
-from rcss_baselines import runs
-from rcss_baselines.fixed import ConstantSkill, HandCodedKeeper, RandomPolicy, ScriptedDribbler, ScriptedHolder
+from rcss_baselines import runs, sb3_models
+from rcss_baselines.fitting import CONTRACT, can_take
+from rcss_baselines.fixed import (
+    ConstantSkill,
+    HandCodedKeeper,
+    RandomPolicy,
+    ScriptedDribbler,
+    ScriptedHolder,
+    TaskPolicy,
+)
 from rcss_baselines.networks import NetworkPolicy
 from rcss_env import storage
+from rcss_env.engine.task import HOW_IT_RUNS
 from rcss_env.errors import unknown
 from rcss_env.policy import Predicts
-from rcss_env.registry import task_of
+from rcss_env.registry import bare_id, import_users, make_task, task_of
 from rcss_env.team.spec import STRENGTHS
 
 SHIPPED = Path(__file__).with_name("shipped")
-_HOW_IT_RUNS = ("backend", "threads", "record", "render_mode")
-_NOT_THE_TASKS = (*_HOW_IT_RUNS, "controlled", "max_episode_steps")
-_FIXED: dict[str, dict[str, Callable[..., Predicts]]] = {
+_FIXED: dict[str, dict[str, Callable[..., TaskPolicy]]] = {
     "rcss/Dribble-v0": {"scripted": ScriptedDribbler, "straight": functools.partial(ScriptedDribbler, straight=True)},
     "rcss/CornerKick-v0": {"scripted": functools.partial(ConstantSkill, skill="team")},
     "rcss/BallHolder-v0": {"scripted": ScriptedHolder},
@@ -42,14 +45,16 @@ _READERS: dict[str, Callable[[Path], Any]] = {
 
 
 def shipped(env_id: str) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SHIPPED.joinpath(env_id.rpartition("/")[2]).glob("*.*"))}
+    space, _, name = bare_id(env_id).rpartition("/")
+    folder = SHIPPED / name
+    return {path.stem: path for path in sorted(folder.glob("*.*"))} if space == "rcss" else {}
 
 
 def fixed_names(env_id: str, **keywords: Any) -> list[str]:
     """The policies that learn nothing, and can play with these keywords."""
     usual = task_of(env_id).action_modes[0]
     lacks_skills = usual == "skills" and keywords.get("actions", usual) != usual
-    return ["random", *({} if lacks_skills else _FIXED.get(env_id, {}))]
+    return ["random", *({} if lacks_skills else _FIXED.get(bare_id(env_id), {}))]
 
 
 def available(env_id: str) -> list[str]:
@@ -69,7 +74,7 @@ def trained_on(policy: str | os.PathLike[str], env_id: str = "") -> tuple[str | 
     saved = _read(path)
     if ":" in saved.env_id and saved.env_id != env_id:
         raise ValueError(f"{policy} was made for a task in another module; to import it, pass --env {saved.env_id}")
-    keywords = {name: value for name, value in saved.keywords.items() if name not in _HOW_IT_RUNS}
+    keywords = {name: value for name, value in saved.keywords.items() if name not in HOW_IT_RUNS}
     if str(keywords.get("opponent", "strong")).partition(":")[0] not in STRENGTHS:
         outsider = keywords.pop("opponent")
         warnings.warn(
@@ -84,16 +89,16 @@ def load(env_id: str, policy: str | os.PathLike[str], seed: int = 0, **keywords:
     `keywords` are those of the environment that it will play in. `seed` is for the random policy.
     """
     name, path = str(policy), Path(policy)
-    task_keywords = {key: value for key, value in keywords.items() if key not in _NOT_THE_TASKS}
-    if name == "random":
-        return RandomPolicy(task_of(env_id)(**task_keywords), seed)
-    if name in _FIXED.get(env_id, {}):
-        return _FIXED[env_id][name](task_of(env_id)(**task_keywords))
+    fixed: dict[str, Any] = {"random": functools.partial(RandomPolicy, seed=seed), **_FIXED.get(bare_id(env_id), {})}
+    if name in fixed:
+        made = fixed[name](make_task(env_id, keywords))
+        made.keywords = keywords
+        return made
     path = shipped(env_id).get(name, path)
     if path.suffix == ".zip" or path.with_name(path.name + ".zip").is_file():
-        return _load_sb3(path if path.suffix == ".zip" else path.with_name(path.name + ".zip"))
+        return sb3_models.load(path if path.suffix == ".zip" else path.with_name(path.name + ".zip"))
     if path.exists():
-        return _fitting(_read(path), name, env_id, task_keywords)
+        return _fitting(_read(path), name, env_id, keywords)
     if ":" in name:
         return _imported(name)
     raise ValueError(
@@ -119,7 +124,7 @@ def _read(path: Path) -> Any:
 
 
 def _fitting(policy: Any, name: str, env_id: str, keywords: dict[str, Any]) -> Predicts:
-    if policy.env_id.rpartition(":")[2] != env_id.rpartition(":")[2]:
+    if bare_id(policy.env_id) != bare_id(env_id):
         raise ValueError(f"{name} was made for {policy.env_id}, not for {env_id}")
     mode = policy.keywords.get("actions") or task_of(env_id).action_modes[0]
     if keywords.get("actions", mode) != mode:
@@ -128,36 +133,11 @@ def _fitting(policy: Any, name: str, env_id: str, keywords: dict[str, Any]) -> P
 
 
 def _imported(name: str) -> Predicts:
-    sys.path.insert(0, os.getcwd())  # as `python -m` does, so that the user's own file is found
-    try:
-        found = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError) as error:
-        raise ValueError(f"cannot load the policy {name}: {error}") from None
-    policy = found() if isinstance(found, type) or (callable(found) and not hasattr(found, "predict")) else found
+    policy = import_users(name)
+    if isinstance(policy, type) or (callable(policy) and not hasattr(policy, "predict")):
+        policy = policy() if can_take(policy) else None
     if not hasattr(policy, "predict"):
-        raise ValueError(f"{name} has no predict(observation, state, episode_start, deterministic)")
-    return policy
-
-
-def _load_sb3(path: Path) -> Predicts:
-    """SB3's format holds pickles, so this runs code from the file. It is for the user's own models."""
-    import sb3_contrib
-    import stable_baselines3 as sb3
-
-    with storage.reading(path, "SB3 model"), zipfile.ZipFile(path) as archive:
-        data = json.loads(archive.read("data"))
-        family = data["policy_class"]["__module__"].split(".")[-2]
-    if data.get("_last_original_obs"):
         raise ValueError(
-            f"{path} was trained under VecNormalize, whose statistics it does not hold: "
-            "pass module:attribute, for an object whose predict() normalises first"
+            f"{name} must be a policy, or a class or function that makes one from no arguments. {CONTRACT}"
         )
-    algorithms: dict[str, Any] = {
-        "common": sb3.PPO, "sac": sb3.SAC, "td3": sb3.TD3, "dqn": sb3.DQN, "maskable": sb3_contrib.MaskablePPO,
-        "recurrent": sb3_contrib.RecurrentPPO, "tqc": sb3_contrib.TQC, "qrdqn": sb3_contrib.QRDQN,
-    }  # fmt: skip
-    if family not in algorithms:
-        raise ValueError(f"{path} has a custom policy class: load it yourself, and pass module:attribute")
-    if family == "common" and "clip_range" not in data:
-        return sb3.A2C.load(path, device="cpu")
-    return algorithms[family].load(path, device="cpu")
+    return policy

@@ -11,6 +11,7 @@ import numpy as np
 from rcss_agents.spreading import HERE, Spread
 from rcss_baselines import evaluation, loading
 from rcss_env.jit.records import checked_number
+from rcss_env.registry import bare_id
 from rcss_env.team.spec import outside_command
 
 MATCH = "rcss/Match-v0"
@@ -21,9 +22,13 @@ _BATCH = {"embedded": 100, "rcssserver": 1}
 def contestant(name: str) -> Any:
     """A built-in team or a start command stays a string; a saved policy is loaded."""
     path = Path(name)
-    if path.is_dir() or path.suffix in (".npz", ".json", ".zip"):
-        return loading.load(loading.trained_on(name)[0] or MATCH, name)
-    return name
+    if not (name in loading.shipped(MATCH) or path.is_dir() or path.suffix in (".npz", ".json", ".zip")):
+        return name
+    env_id = loading.trained_on(name, MATCH)[0] or MATCH
+    policy = loading.load(env_id, name)
+    if _is_live(policy) and bare_id(env_id) != MATCH:
+        raise ValueError(f"{name} plays {env_id}; a team needs a policy for {MATCH}, a rule table or a neuro-dribble")
+    return policy
 
 
 def _is_live(team: Any) -> bool:
@@ -33,6 +38,8 @@ def _is_live(team: Any) -> bool:
 def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dict[str, Any]) -> Results:
     seed, count, swapped = job
     left, right = teams[::-1] if swapped else teams
+    if swapped and "team_names" in keywords:
+        keywords = keywords | {"team_names": keywords["team_names"][::-1]}
     scripted = not (_is_live(left) or _is_live(right))
     env: Any = gym.make_vec(
         MATCH,

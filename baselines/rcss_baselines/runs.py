@@ -11,6 +11,7 @@ from typing import Any
 
 from rcss_env import storage
 from rcss_env.errors import one_of
+from rcss_env.registry import bare_id
 
 KIND, VERSION = "run", 1
 CONFIG, POLICY, JSON_POLICY, CHECKPOINT = "config.json", "policy.npz", "policy.json", "checkpoint.pt"
@@ -19,7 +20,7 @@ _PACKAGES = ("rcss-env", "gymnasium", "numba", "numpy", "stable-baselines3", "to
 
 def default_hyperparameters(env_id: str, algorithm: str) -> dict[str, Any]:
     tables = tomllib.loads(resources.files("rcss_baselines").joinpath("hyperparameters.toml").read_text())
-    recipes = tables.get(env_id, {})
+    recipes = tables.get(bare_id(env_id), {})
     one_of("algorithm", algorithm, [name for name in tables | recipes if "/" not in name])
     return tables[algorithm.partition("-")[0]] | recipes.get(algorithm, {})
 

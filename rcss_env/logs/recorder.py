@@ -72,7 +72,8 @@ class Recorder:
         seed = int(world.state.type_seed)
         if self._last_header[0] != seed:
             self._last_header = seed, self._header(seed)
-        self._writers[index] = LogWriter(self._folder, self._last_header[1], ("Left", "Right"), world, self._number)
+        header, teams = self._last_header[1], self._task.team_names
+        self._writers[index] = LogWriter(self._folder, header, teams, world, self._number)
         self._number = self._writers[index].number
 
     def advance(self, indices: Sequence[int], world: Callable[[int], World]) -> None:

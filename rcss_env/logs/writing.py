@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -33,7 +33,7 @@ def settings_line(head: str, values: Mapping[str, Any]) -> str:
 class LogWriter:
     """The files get their names, the first free `episode-N`, only when they are whole. If not, they stay `.partial`."""
 
-    def __init__(self, folder: Path, header: str, teams: tuple[str, str], world: World, first_number: int) -> None:
+    def __init__(self, folder: Path, header: str, teams: Sequence[str], world: World, first_number: int) -> None:
         for self.number in itertools.count(first_number):
             self._paths = [folder / f"episode-{self.number:04d}.{suffix}" for suffix in ("rcg", "rcl")]
             try:

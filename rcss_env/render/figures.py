@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def save_figure(figure: Figure, path: FilePath) -> None:
     with atomic_path(path) as scratch:
-        figure.savefig(scratch, dpi=130)
+        figure.savefig(scratch, dpi=130, format=scratch.suffix[1:] or "png")
 
 
 def draw_pitch(axes: Any, alpha: float = 1.0) -> None:

@@ -42,10 +42,15 @@ def log_frames(game: Game, start: int = 0, end: int | None = None) -> Iterator[n
     return map(picture, chosen.tolist())
 
 
-def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: float = 10) -> None:
+def video_suffix(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     if suffix not in _FORMATS:
         raise ValueError(f"a video's name must end in .gif or .mp4, unlike {path}")
+    return suffix
+
+
+def save_video(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps: float = 10) -> None:
+    suffix = video_suffix(path)
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{SIZE[0]}x{SIZE[1]}", "-r", f"{fps:f}", "-i", "-"]
     # imageio's own writer ignores the exit status, and would pass off a cut video as whole.
     with atomic_path(path) as scratch:

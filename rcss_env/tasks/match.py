@@ -1,6 +1,8 @@
 """rcss/Match-v0."""
 
 import enum
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,6 +63,7 @@ class Match(TeamTask):
     Keywords:
         left, right: players; a team of two or more has a goalie
         half_time: seconds of 10 cycles, as on the server
+        team_names: the two teams' names in recorded logs
         hands_off: one step plays the whole match, with everyone scripted
     Rewards:
         goal, conceded: each goal for, and against
@@ -90,7 +93,12 @@ class Match(TeamTask):
     default_agents = "all"
     time_limit = 10**9
 
-    def __init__(self, *, left: int = 11, right: int = 11, **keywords: Any) -> None:
+    def __init__(
+        self, *, left: int = 11, right: int = 11, team_names: Sequence[str] = TeamTask.team_names, **keywords: Any
+    ) -> None:
+        self.team_names = [str(name) for name in team_names if re.fullmatch(r"[\w+-]{1,15}", str(name), re.ASCII)]
+        if isinstance(team_names, str) or not len(team_names) == len(set(self.team_names)) == 2:
+            raise ValueError(f"team_names must be two names of up to 15 letters, digits, - or _; not {team_names!r}")
         self.left = checked_number("left", left, 1, w.TEAM_SIZE, whole=True)
         self.right = checked_number("right", right, 1, w.TEAM_SIZE, whole=True)
         self.goalies = [first for first, size in ((0, self.left), (self.left, self.right)) if size > 1]

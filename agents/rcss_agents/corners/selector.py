@@ -32,7 +32,7 @@ class Selector:
             (self.successes >= 0) & (self.successes <= self.trials) & (self.successes % 1 + self.trials % 1 == 0)
         ).all():
             raise ValueError("successes must be whole numbers from 0 to the number of trials")
-        checked_number("the number of actions", self.trials.shape[1], 2, 1000)
+        checked_number("the count of formations to compare", self.trials.shape[1], 2, 1000)
         self.paper = one_of("method", method, ("default", "paper")) == "paper"
         self.budget = (
             SIMULATION * PAPER_SIMULATIONS if self.paper else checked_number("budget", budget, 1, 1e9, whole=True)

@@ -77,7 +77,7 @@ def curve_figure(curve: np.ndarray, title: str) -> Figure:
     figure = Figure((7, 3.8), layout="constrained")
     axes = figure.subplots()
     for values, label in ((goals, "scored"), (conceded, "conceded"), (goals - conceded, "difference")):
-        axes.plot(matches, values, label=label)
+        axes.plot(matches, values, ".-", markersize=3, label=label)
     axes.set(xlabel="matches played", ylabel="goals a match, mean of the generation", title=title)
     axes.grid(alpha=0.3)
     axes.legend()

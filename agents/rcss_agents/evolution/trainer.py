@@ -86,6 +86,7 @@ class Evolution:
         self.state = self.method.first_state(np.random.default_rng([settings.seed]))
         self.first_best = self.method.champion(self.state)
         self.curve = np.zeros((0, len(CURVE_COLUMNS)))
+        self.goal = 60  # the generations that a resumed run goes on to
 
     @property
     def champion(self) -> Genome:
@@ -120,7 +121,7 @@ class Evolution:
             yield self.curve[-1]
 
     def save(self, path: storage.FilePath) -> None:
-        arrays = {"state": self.state, "first_best": self.first_best, "curve": self.curve}
+        arrays = {"state": self.state, "first_best": self.first_best, "curve": self.curve, "goal": np.array(self.goal)}
         storage.save_arrays(path, KIND, VERSION, asdict(self.settings), arrays)
 
     @classmethod
@@ -135,5 +136,6 @@ class Evolution:
                 arrays["first_best"],
                 arrays["curve"],
             )
+            evolution.goal = checked_number("goal", int(arrays.get("goal", evolution.goal)), 1, 1e15, whole=True)
             evolution.policy(evolution.first_best)
             return evolution

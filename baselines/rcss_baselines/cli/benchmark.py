@@ -3,15 +3,17 @@
 import itertools
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from rcss_agents.spreading import spreading
 from rcss_baselines import intervals, leaderboard, loading, plots, runs
 from rcss_baselines.cli import common
+from rcss_baselines.fitting import check_fit
 from rcss_env import TASKS, storage
 from rcss_env.atomic import write_atomically
+from rcss_env.registry import bare_id, make_task
 from rcss_env.render.figures import save_figure
 
 _KIND, _VERSION = "benchmark", 1
@@ -40,13 +42,10 @@ def benchmark(
         out: The folder for the results; runs/benchmark-N by default.
         seed: Picks the evaluation episodes; the leaderboard's is 0.
     """
-    own = []
-    for policy in policies:
-        env_id, trained = loading.trained_on(policy, envs[0] if envs else "")
-        if not env_id and len(envs or ()) != 1:
-            raise ValueError(f"{policy} does not say what it was trained on: give one --env")
-        own.append((policy, env_id or (envs or [])[0], trained | common.assignments(keywords)))
-        loading.load(own[-1][1], policy, **own[-1][2])  # so that a wrong one shows at once
+    given = common.assignments(keywords)
+    if "backend" in given:
+        raise ValueError("choose the backend with --backend, not with --set")
+    own = [(policy, *_setting_of(policy, envs or [], given)) for policy in policies]
     if keywords and not own:
         raise ValueError("--set describes your own policies' environment; the shipped ones keep their settings")
     cases = leaderboard.cases(envs or dict.fromkeys(env_id for _, env_id, _ in own) or TASKS, own)
@@ -76,9 +75,27 @@ def benchmark(
     common.note(f"Saved benchmark.json, .csv, .md and .png in {folder}, after {content['seconds']:.0f} s.")
 
 
+def _setting_of(policy: str, envs: list[str], given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The id and keywords that a user's policy plays with. A wrong policy shows here, before any play."""
+    saved_id, trained = loading.trained_on(policy, envs[0] if envs else "")
+    if not saved_id and len(envs) != 1:
+        found = ":" in policy or any(Path(policy + end).exists() for end in ("", ".zip"))
+        raise ValueError(
+            f"{policy} does not say what it was trained on: give one --env"
+            if found
+            else f"there is no file or folder {policy}; a built-in policy's name needs one --env"
+        )
+    fitting = [one for one in envs or [str(saved_id)] if bare_id(one) == bare_id(saved_id or one)]
+    env_id, keywords = (fitting or envs)[0], trained | given
+    check_fit(loading.load(env_id, policy, **keywords), env_id, make_task(env_id, keywords), policy)
+    return env_id, keywords
+
+
 def _saved_rows(path: Path) -> list[leaderboard.Row]:
     content = storage.load_json(path, _KIND, _VERSION)
     with storage.reading(path, _KIND):
+        if any(row["backend"] != "rcssserver" for row in content["rows"]):
+            raise ValueError("--beside takes only results from --backend rcssserver")
         return [
             row
             | {

@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rcss_baselines import intervals
-from rcss_baselines.evaluation import Score
+from rcss_baselines.evaluation import Score, setting_name
 
 DEFAULT_ENV = "rcss/Dribble-v0"
 Flag = Annotated[bool, Parameter(negative=())]
@@ -38,6 +38,13 @@ def assignments(items: Iterable[str] | None) -> dict[str, Any]:
         except (ValueError, SyntaxError):
             values[name] = text
     return values
+
+
+def check_positive(**options: float | None) -> None:
+    """Call this before the long work, for options that are used only in or after it."""
+    for name, value in options.items():
+        if value is not None and not value > 0:
+            raise ValueError(f"--{name} must be above 0, not {value}")
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -97,9 +104,12 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
     console.print(table)
 
 
-def print_scores(env_id: str, scores: Mapping[str, Score], as_json: bool, **extra: Any) -> None:
+def print_scores(
+    env_id: str, keywords: Mapping[str, Any], scores: Mapping[str, Score], as_json: bool, **extra: Any
+) -> None:
     if as_json:
-        print_json({"env": env_id, **extra, "scores": {name: score.summary() for name, score in scores.items()}})
+        summaries = {name: score.summary() for name, score in scores.items()}
+        print_json({"env": env_id, "keywords": keywords, **extra, "scores": summaries})
         return
     rows = [
         (
@@ -113,7 +123,7 @@ def print_scores(env_id: str, scores: Mapping[str, Score], as_json: bool, **extr
     ]
     episodes = len(next(iter(scores.values())).returns)
     print_table(
-        f"{env_id}: {episodes:,} fresh episodes, 95% intervals",
+        f"{setting_name(env_id, keywords)}: {episodes:,} fresh episodes, 95% intervals",
         ("policy", "success", "return", "steps", "outcomes"),
         rows,
     )

@@ -62,6 +62,9 @@ def corners(
         backend: embedded or rcssserver.
         seed: Picks the corners.
     """
+    changed = {name for name, value in locals().items() if value != (corners.__kwdefaults__ or {})[name]}
+    if resume and changed - {"resume", "ray", "as_json"}:
+        raise ValueError("--resume takes its settings from the run; only --ray and --json can be given with it")
     options = {"method": method, "budget": budget, "margin": margin}
     if counts:
         _judge_counts(counts, formations, options, as_json)
@@ -156,5 +159,6 @@ def _judge_counts(counts: list[str], names: list[str] | None, options: dict[str,
         )
         for r in result["rates"]
     ]
-    title = f"{result['verdict']}: formation {result['formation']} leads, by a factor of {result['superiority']:.3f}"
+    lead = f"formation {result['formation']} leads, by a factor of {result['superiority']:.3f}"
+    title = f"{result['verdict']}: {lead if len(set(counts)) > 1 else 'the counts are the same'}"
     common.print_table(title, ("formation", "successes", "95% HDI", "behind the best by"), rows)

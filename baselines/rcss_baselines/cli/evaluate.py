@@ -5,6 +5,8 @@ from typing import Any
 from rcss_baselines import evaluation, loading
 from rcss_baselines.cli import common
 
+_ASIDE = {"backend", "rewards"}  # these do not change what a policy faces
+
 
 def setting_for(policies: list[str], env: str | None, keywords: list[str] | None) -> tuple[str, dict[str, Any]]:
     """The id and keywords given, filled in from those that the first saved policy was trained with."""
@@ -26,6 +28,7 @@ def evaluate(
 
     Args:
         policies: Names such as scripted, run folders, SB3 .zip files or module:attribute. By default, the fixed ones.
+            All play in the setting of the first that was trained, as changed by --set.
         env: The environment; by default the one that a run was trained on, or rcss/Dribble-v0.
         episodes: By default 2,000, or 100 whole matches.
         backend: embedded or rcssserver.
@@ -36,5 +39,9 @@ def evaluate(
     loaded = {
         name: loading.load(env, name, seed, **settings) for name in policies or loading.fixed_names(env, **settings)
     }
+    for name in policies:
+        saved_id, trained = loading.trained_on(name, env)
+        if saved_id and any(settings.get(key) != trained.get(key) for key in {*settings, *trained} - _ASIDE):
+            common.note(f"{name} was trained in another setting: {evaluation.setting_name(env, trained)}.")
     scores = {name: evaluation.evaluate(policy, env, episodes, seed, **settings) for name, policy in loaded.items()}
-    common.print_scores(env, scores, as_json, keywords=settings, seed=seed)
+    common.print_scores(env, settings, scores, as_json, seed=seed)

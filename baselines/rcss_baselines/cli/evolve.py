@@ -23,7 +23,7 @@ def evolve(
     *,
     method: str | None = None,
     seed: int | None = None,
-    generations: int = 60,
+    generations: int | None = None,
     minutes: float | None = None,
     population: int | None = None,
     games: int | None = None,
@@ -41,38 +41,43 @@ def evolve(
     Args:
         target: strategy or lineup.
         method: default, or paper.
-        generations: How many in all.
+        generations: How many in all; by default 60, or as many as a resumed run was to have.
         minutes: Stop sooner, once the run has taken this long in all.
         population: Genomes that play in each generation; 200 by default.
         games: Matches for each; 1 by default.
         mutation: For the paper's method, the chance that a gene is replaced; 0.02 by default.
         opponents: A built-in team; strong by default. Give several for a pool.
-        fresh: Matches on unseen seeds to score the champion on.
+        fresh: Matches on unseen seeds to score the champion on; 0 for none.
         out: The run's folder; runs/TARGET-N by default.
         resume: Go on with the run in this folder.
         seed: 0 by default.
     """
+    common.check_positive(generations=generations, minutes=minutes, fresh=fresh or None)
     given: dict[str, Any] = {
         "target": target, "method": method, "seed": seed, "population": population, "games": games,
         "mutation": mutation, "opponents": opponents, "keywords": common.assignments(keywords) or None,
     }  # fmt: skip
     given = {name: value for name, value in given.items() if value is not None}
     if resume:
+        if not (resume / _CHECKPOINT).is_file():
+            raise FileNotFoundError(f"{resume} is not a run of rcss evolve: it has no {_CHECKPOINT}")
         evolution, folder = Evolution.load(resume / _CHECKPOINT), resume
         if out or any(getattr(evolution.settings, name) != value for name, value in given.items()):
             raise ValueError("--resume takes its settings from the run; only how long it runs can change")
     else:
         evolution = Evolution(Settings(**given))
         folder = runs.new_folder(out, evolution.settings.target)
-        evolution.save(folder / _CHECKPOINT)
-    settings = evolution.settings
+    settings, evolution.goal = evolution.settings, generations or evolution.goal
+    evolution.save(folder / _CHECKPOINT)
     common.note(
         f"Evolving a {settings.target}. To go on after any stop: rcss evolve --resume {shlex.quote(str(folder))}"
     )
     with spreading(ray) as spread:
         with Interrupt() as interrupt, common.progress_bar() as bar:
-            task = bar.add_task("generation 0", total=generations, completed=len(evolution.curve))
-            for _, seconds, _, goals, conceded, _ in evolution.run(generations, folder / _CHECKPOINT, spread):
+            task = bar.add_task(
+                f"generation {len(evolution.curve)}", total=evolution.goal, completed=len(evolution.curve)
+            )
+            for _, seconds, _, goals, conceded, _ in evolution.run(evolution.goal, folder / _CHECKPOINT, spread):
                 bar.update(
                     task, advance=1, description=f"generation {len(evolution.curve)}: {goals:.1f} to {conceded:.1f}"
                 )
@@ -112,7 +117,7 @@ def _fresh_scores(evolution: Evolution, count: int, spread: Spread) -> dict[str,
 
 
 def _report(evolution: Evolution, folder: Path, scores: dict[str, np.ndarray], as_json: bool) -> None:
-    played, seconds, in_env = evolution.curve[-1, :3].tolist() if len(evolution.curve) else (0, np.nan, 0)
+    played, seconds, in_env = evolution.curve[-1, :3].tolist()
     pace = {
         "generations": len(evolution.curve),
         "matches": int(played),

@@ -46,6 +46,7 @@ def imitate(
     """
     from rcss_agents.neuro_dribble import learning
 
+    common.check_positive(effort=effort, episodes=episodes)
     if bool(logs) == bool(teacher):
         raise ValueError("give either game logs or --teacher")
     settings = {"opponents": 0, "distance": 20} | common.assignments(keywords)

@@ -1,5 +1,6 @@
 """rcss match"""
 
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -29,19 +30,24 @@ def match(
     """Play matches between two teams, and print results with 95% intervals.
 
     Args:
-        first: weak, medium or strong, also as strong:4-4-2; a saved policy; or a start script.
+        first: weak, medium, strong, or strong:4-4-2; a Match policy, rule table or neuro-dribble; or a start script.
         second: The same.
         backend: embedded or rcssserver; by default the latter only for an outside team.
         change_ends: Play half of the games with the first team on the right.
-        logs: A folder for each match's .rcg and .rcl.
+        logs: A folder for each match's .rcg and .rcl, in which the teams have the names given here.
         video: An .mp4 or .gif of the first match; on the real server, of one more.
         games: How many matches.
         seed: Picks the matches.
     """
     teams = matches.contestant(first), matches.contestant(second)
     backend = backend or ("rcssserver" if any(map(outside_command, teams)) else "embedded")
-    settings = common.assignments(keywords) | {"backend": backend}
+    settings = {"team_names": _log_names(first, second), "backend": backend} | common.assignments(keywords)
+    for name in settings.keys() & {"team", "opponent", "record", "hands_off"}:
+        raise ValueError(f"rcss match sets {name} itself, from its teams and options")
     if video:
+        from rcss_env.render.video import video_suffix
+
+        video_suffix(video)
         common.refuse_to_overwrite(video)
     began, parts = time.perf_counter(), []
     with spreading(ray) as spread, common.progress_bar() as bar:
@@ -52,9 +58,18 @@ def match(
             parts.append(part)
             bar.advance(task, len(part["goals"]))
     results, seconds = matches.joined(parts), time.perf_counter() - began
+    _report(first, second, results, seconds, as_json)
     if video:
         _film(teams, seed, video, settings)
-    lead = results["goals"] @ [1, -1]
+
+
+def _log_names(*teams: str) -> list[str]:
+    names = [re.sub(r"[^A-Za-z0-9+-]+", "-", Path(team).stem)[:13] or "team" for team in teams]
+    return names if names[0] != names[1] else [f"{name}-{k}" for k, name in enumerate(names, 1)]
+
+
+def _report(first: str, second: str, results: matches.Results, seconds: float, as_json: bool) -> None:
+    lead, games = results["goals"] @ [1, -1], len(results["goals"])
     shares = {
         name: intervals.rate(int((np.sign(lead) == sign).sum()), games)
         for name, sign in (("wins", 1), ("draws", 0), ("losses", -1))

@@ -44,6 +44,7 @@ def train(
     from rcss_baselines.cloning import start_from
     from rcss_baselines.training import Trainer
 
+    common.check_positive(minutes=minutes, episodes=episodes)
     if resume:
         if any(given is not None for given in (env, algorithm, seed, out, keywords, hyper, init)):
             raise ValueError("--resume takes its settings from the run; only --steps and --minutes can change")
@@ -65,6 +66,8 @@ def train(
     trainer = Trainer(config)
     if resume:
         trainer.resume(resume)
+        if steps is not None and steps < trainer.model.num_timesteps:
+            raise ValueError(f"--steps is the run's total, and it has {trainer.model.num_timesteps:,} already")
     elif init:
         runs.check_free(out)
         start_from(loading.load(config.env, init, **config.keywords), trainer.model, trainer.env)
@@ -96,7 +99,7 @@ def train(
         folder / "episodes.gif", evaluation.frames(policy, config.env, 3, 0, most=400, **config.keywords), fps=15
     )
     progress = {"steps": trainer.model.num_timesteps, "seconds": trainer.seconds, "finished": finished}
-    common.print_scores(config.env, scores, as_json, folder=folder, **progress)
+    common.print_scores(config.env, config.keywords, scores, as_json, folder=folder, **progress)
     common.note(
         f"Saved {runs.POLICY}, curve.png and episodes.gif in {folder}, after {trainer.seconds:.0f} s of training."
     )

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import gymnasium as gym
 
+from rcss_baselines.evaluation import setting_name
 from rcss_baselines.matches import MATCH
 from rcss_baselines.speed import interfaces
 from rcss_baselines.speed.stopwatch import Job
@@ -81,8 +82,9 @@ def missing() -> dict[str, str]:
 
 def pairs(sizes: tuple[int, ...], seed: int, only_cartpole: bool) -> Iterator[Pair]:
     def ours(env_id: str, worlds: int, **keywords: object) -> tuple[str, Job]:
-        words = [env_id, *(f"{name}={value}" for name, value in keywords.items())]
-        return f"{' '.join(words)}, {worlds:,} worlds", interfaces.vector(env_id, worlds, seed, **keywords)
+        return f"{setting_name(env_id, keywords)}, {worlds:,} worlds", interfaces.vector(
+            env_id, worlds, seed, **keywords
+        )
 
     yield "CartPole-v1", interfaces.single("CartPole-v1", seed), _DRIBBLE, interfaces.single(_DRIBBLE, seed)
     for size in sizes:
