@@ -56,13 +56,12 @@ def bare_id(env_id: str) -> str:
 
 def import_users(name: str) -> Any:
     """A "module" or "module:attribute" that the user named, whose file may lie in the current folder."""
-    sys.path.append(os.getcwd())
+    if name.partition(":")[0] not in sys.modules and os.getcwd() not in sys.path[:1]:
+        sys.path.insert(0, os.getcwd())  # as `python -m` does
     try:
         return pkgutil.resolve_name(name if ":" in name else f"{name}:")
     except (ImportError, AttributeError) as error:
         raise ValueError(f"cannot import {name}: {error}") from None
-    finally:
-        sys.path.remove(os.getcwd())
 
 
 def load_task(task: "str | type[Task]") -> "type[Task]":

@@ -106,6 +106,7 @@ def test_defaults_that_are_written_out_make_no_new_setting():
     usual, _, wide = leaderboard.cases([KEEPAWAY], own)
     assert usual.policies == ["random", "hold", "scripted", "ppo", "mine"]
     assert wide.policies == ["random", "hold", "scripted", "wide"]
+    assert (usual.keywords, wide.keywords) == ({}, {"width": 30})
     assert loading.available(f"rcss_env:{KEEPAWAY}") == loading.available(KEEPAWAY)
 
 

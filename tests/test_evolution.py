@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -155,3 +156,10 @@ def test_the_2007_preset_can_be_typed_on_the_command_line(rcss):
     rcss("evolve", "lineup", "--set", "preset=2007", *short, "--out", "old")
     chosen, _ = RankWeightedLineup.load("old/policy.json").predict(np.arange(63, dtype=np.float32))
     assert np.bincount(chosen).max() == 3
+
+
+def test_a_champion_remembers_its_setting_and_a_run_cannot_shrink(rcss):
+    rcss("evolve", "strategy", "--generations", 2, "--opponent", "weak", "--out", "run", *SMALL)
+    assert re.search(r"half_time=\d+ opponent=weak", rcss("evaluate", "run", "--episodes", 2))
+    with pytest.raises(SystemExit, match="has 2 already"):
+        rcss("evolve", "--resume", "run", "--generations", 1)

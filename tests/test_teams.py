@@ -178,3 +178,13 @@ def test_a_matchs_logs_name_the_teams_at_either_end(rcss):
     assert teams == [("strong-4-4-2", "weak"), ("weak", "strong-4-4-2")]
     with pytest.raises(ValueError, match="team_names"):
         gym.make(MATCH, team_names=("a) (b", "c"))
+
+
+def test_a_team_policy_moves_its_whole_side_at_either_end():
+    policy, sizes = rcss_baselines.load(MATCH, "ppo-team"), []
+    predict = policy.predict
+    policy.predict = lambda observations, **named: sizes.append(len(observations)) or predict(observations, **named)
+    assert play_matches(policy, "strong", 4, left=3, right=3, half_time=2)["goals"].shape == (4, 2)
+    assert set(sizes) == {2 * 3}
+    with pytest.raises(ValueError, match="trained for 3 v 3, not 4 v 2"):
+        play_matches("strong", policy, 1, left=2, right=4)

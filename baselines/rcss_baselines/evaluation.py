@@ -27,7 +27,8 @@ def first_episode_seed(seed: int) -> int:
 
 
 def setting_name(env_id: str, keywords: Mapping[str, Any]) -> str:
-    return " ".join([bare_id(env_id), *(f"{name}={value}" for name, value in keywords.items())])
+    shown = (f"{name}={value}" for name, value in keywords.items() if (name, value) != ("backend", "embedded"))
+    return " ".join([bare_id(env_id), *shown])
 
 
 @dataclass(frozen=True)

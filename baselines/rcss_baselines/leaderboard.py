@@ -11,10 +11,9 @@ from scipy import special
 from rcss_agents.spreading import HERE, Spread
 from rcss_baselines import evaluation, intervals, loading
 from rcss_env import storage
-from rcss_env.registry import bare_id, make_task
+from rcss_env.registry import task_of
 
 Row = dict[str, Any]
-_TRAINING_ONLY = ("rewards",)  # every policy is scored on the default rewards
 _LEVEL = 0.05
 
 
@@ -31,13 +30,14 @@ class Case:
 
 def cases(env_ids: Iterable[str], own: Sequence[tuple[str, str, dict[str, Any]]] = ()) -> list[Case]:
     """One for each setting that a policy was trained in. `own` has the user's (policy, id, keywords)."""
-    found: dict[tuple[Any, ...], Case] = {}
+    found: dict[str, Case] = {}
 
     def case_for(env_id: str, keywords: dict[str, Any]) -> Case:
-        kept = {name: keywords[name] for name in sorted(keywords) if name not in _TRAINING_ONLY}
-        agents = [str(kept.get(name)) for name in ("controlled", "max_episode_steps")]
-        key = bare_id(env_id), *agents, *make_task(env_id, kept).essence()
-        return found.setdefault(key, Case(env_id, kept, loading.fixed_names(env_id, **kept)))
+        defaults = task_of(env_id).default_keywords().items()
+        kept = {name: keywords[name] for name in sorted(keywords) if (name, keywords[name]) not in defaults}
+        kept.pop("rewards", None)  # every policy is scored on the default ones
+        case = Case(env_id, kept, loading.fixed_names(env_id, **kept))
+        return found.setdefault(case.title, case)
 
     for env_id in env_ids:
         case_for(env_id, {})

@@ -1,6 +1,7 @@
 """Series of matches between two teams."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 
 from rcss_agents.spreading import HERE, Spread
 from rcss_baselines import evaluation, loading
+from rcss_baselines.fitting import check_fit
 from rcss_env.jit.records import checked_number
 from rcss_env.registry import bare_id
-from rcss_env.team.spec import outside_command
+from rcss_env.team.spec import STRENGTHS, outside_command
 
 MATCH = "rcss/Match-v0"
 Results = dict[str, np.ndarray]  # each of shape (matches, 2): the first team's count, and the second's
@@ -22,7 +24,8 @@ _BATCH = {"embedded": 100, "rcssserver": 1}
 def contestant(name: str) -> Any:
     """A built-in team or a start command stays a string; a saved policy is loaded."""
     path = Path(name)
-    if not (name in loading.shipped(MATCH) or path.is_dir() or path.suffix in (".npz", ".json", ".zip")):
+    imported = re.fullmatch(r"[\w.]+:[\w.]+", name) and name.partition(":")[0] not in STRENGTHS
+    if not (imported or name in loading.shipped(MATCH) or path.is_dir() or path.suffix in (".npz", ".json", ".zip")):
         return name
     env_id = loading.trained_on(name, MATCH)[0] or MATCH
     policy = loading.load(env_id, name)
@@ -35,11 +38,20 @@ def _is_live(team: Any) -> bool:
     return hasattr(team, "predict") and not hasattr(team, "as_team")
 
 
+def _is_whole_team(team: Any) -> bool:
+    """Whether it learned to move all of its side, and not just the player at the ball."""
+    return _is_live(team) and getattr(team, "keywords", {}).get("controlled") in ("left", "all")
+
+
 def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dict[str, Any]) -> Results:
     seed, count, swapped = job
     left, right = teams[::-1] if swapped else teams
     if swapped and "team_names" in keywords:
         keywords = keywords | {"team_names": keywords["team_names"][::-1]}
+    if _is_whole_team(left):
+        keywords = keywords | {"controlled": "left"}
+    if _is_whole_team(right):
+        keywords = keywords | {"opponent_moves": "all"}
     scripted = not (_is_live(left) or _is_live(right))
     env: Any = gym.make_vec(
         MATCH,
@@ -51,15 +63,21 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
         **keywords,
     )
     try:
+        if _is_live(right):
+            check_fit(right, MATCH, env.task, on_the_right=True)
         act = evaluation.acting(left, env) if _is_live(left) else lambda *_: np.zeros(count, int)
         observations, info = env.reset(seed=seed)
         results: Results = {}
-        playing, starts = np.ones(count, bool), np.ones(count, bool)
+        playing, starts, first_rows = (
+            np.ones(count, bool),
+            np.ones(env.num_envs, bool),
+            slice(None, None, env.team_size),
+        )
         while playing.any():
             observations, _, ended, _, info = env.step(act(observations, info, starts))
-            starts = np.zeros(count, bool)
+            starts, ended = np.zeros_like(starts), ended[first_rows]
             if ended.any():
-                goals = np.c_[info["goals"], info["conceded"]]
+                goals = np.c_[info["goals"], info["conceded"]][first_rows]
                 for name, counts in {"goals": goals, **env.statistics}.items():
                     results.setdefault(name, np.zeros((count, 2), int))[ended] = counts[ended]
                 playing &= ~ended

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from rcss_env.engine.actions import MODES
-from rcss_env.engine.task import TIME, Task
+from rcss_env.engine.task import INTERFACE_KEYWORDS, TIME, Task
 from rcss_env.jit import Record
 from rcss_env.sim.world import TEAM_SIZE
 
@@ -36,7 +36,7 @@ def check_class(kind: Any) -> None:
         raise TaskError(
             f"each field of {name}.Rewards must be a float with its default weight, as in `goal: float = 1.0`"
         )
-    for field in kind.Settings.defaults().keys() & kind.named_keywords():
+    for field in kind.Settings.defaults().keys() & {*Task.default_keywords(), *INTERFACE_KEYWORDS}:
         raise TaskError(f"rename the field {field!r} of {name}.Settings: every task has that keyword already")
 
 

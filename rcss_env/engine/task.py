@@ -59,6 +59,7 @@ class Task:
     opponent_is_team = False  # whether that policy moves all of the right team
     team_names: Sequence[str] = ("Left", "Right")  # in recorded logs
     has_teams = False  # whether several agents can play it, through PettingZoo or `controlled=`
+    sized_by: Sequence[str] = ()  # the two keywords that set `left` and `right`
     default_agents = "left"  # in PettingZoo
     right_is_playable = True
     reset_options: Sequence[str] = ()
@@ -82,7 +83,7 @@ class Task:
         if "seed" in keywords.keys() - known:
             raise TypeError("an environment takes its seed in reset(seed=...), not as a keyword")
         for name in keywords.keys() - known:
-            raise TypeError(unknown("keyword", name, known + self.named_keywords()))
+            raise TypeError(unknown("keyword", name, [*self.default_keywords(), *known, *INTERFACE_KEYWORDS]))
         if noise not in (True, False):
             raise ValueError(f"noise must be True or False, not {noise!r}")
         settings = {name: keywords.pop(name) for name in self.Settings.defaults() if name in keywords}
@@ -111,11 +112,12 @@ class Task:
         return {}
 
     @classmethod
-    def named_keywords(cls) -> list[str]:
-        """Those of the constructors and the interfaces, as against `Settings` and the server's parameters."""
-        constructors = [vars(base)["__init__"] for base in cls.__mro__[:-1] if "__init__" in vars(base)]
-        named = [name for constructor in constructors for name in constructor.__kwdefaults__ or ()]
-        return [*named, *INTERFACE_KEYWORDS]
+    def default_keywords(cls) -> dict[str, Any]:
+        """The task's own keywords, as against the server's parameters and the interfaces'."""
+        defaults: dict[str, Any] = {}
+        for base in reversed(cls.__mro__):
+            defaults |= getattr(vars(base).get("__init__"), "__kwdefaults__", None) or {}
+        return cls.Settings.defaults() | defaults | {"actions": next(iter(cls.action_modes), None)}
 
     def _weights(self, rewards: str | Mapping[str, float]) -> dict[str, float]:
         weights = self.Rewards.defaults()
@@ -143,17 +145,6 @@ class Task:
         if any(self.player_types):
             players["type"] = draw_types(self.params, self.player_params, self.type_seed)[self.player_types]
         return players
-
-    def essence(self) -> tuple[Any, ...]:
-        """Equal for two tasks of a class that play alike, however their keywords were spelled."""
-        records: tuple[Any, ...] = self.settings, self.params, self.player_params, self.roster()
-        return (
-            *(one.tobytes() for one in records),
-            self.action_mode,
-            self.time_limit,
-            self.type_seed,
-            *self.outside_team,
-        )
 
     def action_format(self) -> ActionFormat:
         return ActionFormat(self.action_mode, self.commands, gym.spaces.Discrete(len(self.skill_names) or 1))

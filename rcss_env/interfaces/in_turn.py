@@ -14,6 +14,8 @@ from pettingzoo import AECEnv
 from rcss_env.engine.engine import Snapshot
 from rcss_env.interfaces.multi_agent import SoccerParallelEnv
 
+_SET_BY_RESET = ("agent_selection", "_observations", "rewards", "terminations", "truncations", "infos")
+
 
 class SoccerAECEnv(AECEnv):
     """Agents choose in turn, and the world moves once all have. Other attributes are the parallel environment's."""
@@ -23,6 +25,8 @@ class SoccerAECEnv(AECEnv):
         self.agents: list[str] = []
 
     def __getattr__(self, name: str) -> Any:
+        if name in _SET_BY_RESET:
+            raise AttributeError(f"call reset() first: there is no {name.lstrip('_')} yet")
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(self._parallel, name)

@@ -130,6 +130,7 @@ class CornerKick(TeamTask):
         approach: float = 0.003
 
     Outcome = Outcome
+    sized_by = ("attackers", "defenders")
     sparse_rewards = ("success",)
     time_limit = 150
 

@@ -81,6 +81,7 @@ class HalfFieldOffense(TeamTask):
         time: float = -0.002
 
     Outcome = Outcome
+    sized_by = ("attackers", "defenders")
     successes = (Outcome.GOAL,)
     sparse_rewards = ("goal",)
     refereed = False

@@ -69,14 +69,16 @@ class Keepaway(Task):
     sparse_rewards = ("time",)
     action_modes = ("skills",)
     has_teams = True
+    sized_by = ("keepers", "takers")
     right_is_playable = False
 
     def __init__(self, *, keepers: int = 3, takers: int = 2, **keywords: Any) -> None:
         self.left = checked_number("keepers", keepers, 2, w.TEAM_SIZE, whole=True)
         self.right = checked_number("takers", takers, 1, w.TEAM_SIZE, whole=True)
         super().__init__(**keywords)
-        box = {name: self.server_settings.get(f"keepaway_{name}", 20.0) for name in ("length", "width")}
-        self.settings = self.Settings.create(**{name: keywords.get(name, size) for name, size in box.items()})
+        for name in ("length", "width"):
+            if name not in keywords and (size := self.server_settings.get(f"keepaway_{name}")) is not None:
+                self.settings[name] = self.Settings.create(**{name: size})[name]
         self.follows_ball = self.settings.length <= 36 and self.settings.width <= 25  # as much as a close-up shows
         mates, others = [f"K{k + 2}" for k in range(self.left - 1)], [f"T{k + 1}" for k in range(self.right)]
         self.skill_names = ("hold", *(f"pass_to_{mate}" for mate in mates))

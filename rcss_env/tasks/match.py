@@ -91,6 +91,7 @@ class Match(TeamTask):
     sparse_rewards = ("goal", "conceded")
     timed = True
     default_agents = "all"
+    sized_by = ("left", "right")
     time_limit = 10**9
 
     def __init__(

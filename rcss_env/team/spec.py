@@ -111,5 +111,7 @@ def outside_command(team: Any) -> list[str]:
     program, *arguments = [str(team)] if Path(team).is_file() else shlex.split(str(team)) or [""]
     found = shutil.which(os.path.expanduser(program))
     if found is None:
-        raise ValueError(f"{unknown('team', str(team), STRENGTHS)}; or give a policy, or a program that starts a team")
+        raise ValueError(
+            f"{unknown('team', str(team), STRENGTHS)}; or give a loaded policy, or a program that starts a team"
+        )
     return [os.path.abspath(found), *arguments]

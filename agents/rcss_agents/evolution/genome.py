@@ -27,6 +27,12 @@ class Genome(Policy):
             )
         self.genes, self.keywords = values.astype(int), keywords
 
+    def saved_keywords(self) -> dict[str, Any]:
+        """A file has no place for objects, such as a `Team`."""
+        return {
+            name: value for name, value in self.keywords.items() if isinstance(value, str | int | float | list | dict)
+        }
+
     @classmethod
     def random(cls, seed: int = 0, **keywords: Any) -> Self:
         return cls(np.random.default_rng(seed).integers(cls.LOW, cls.HIGH + 1, cls.LENGTH), **keywords)

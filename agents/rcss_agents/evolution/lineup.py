@@ -60,7 +60,7 @@ class RankWeightedLineup(Genome):
         weights = {
             str(k + 2): dict(zip(TRAITS, row, strict=True)) for k, row in enumerate(self.genes.reshape(SHAPE).tolist())
         }
-        storage.save_json(path, KIND, VERSION, {"keywords": self.keywords, "weights": weights})
+        storage.save_json(path, KIND, VERSION, {"keywords": self.saved_keywords(), "weights": weights})
 
     @classmethod
     def load(cls, path: storage.FilePath) -> "RankWeightedLineup":

@@ -61,7 +61,8 @@ class RuleTablePolicy(Genome):
             }
             for k, halves in enumerate(self.genes.reshape(SHAPE))
         }
-        storage.save_json(path, KIND, VERSION, {"choices": dict(enumerate(CHOICES, 1)), "players": players})
+        content = {"keywords": self.saved_keywords(), "choices": dict(enumerate(CHOICES, 1)), "players": players}
+        storage.save_json(path, KIND, VERSION, content)
 
     @classmethod
     def load(cls, path: storage.FilePath) -> "RuleTablePolicy":
@@ -75,7 +76,7 @@ class RuleTablePolicy(Genome):
                         f"player {k + 2}'s {_HALVES[half]!r} rules are not {AREA_ROWS} rows of {AREA_COLUMNS}"
                     )
                 genes[k, half] = np.array(rows, int).T
-            return cls(genes)
+            return cls(genes, **content.get("keywords", {}))
 
     def plot(self, path: storage.FilePath | None = None) -> Any:
         """A pitch map for each player."""

@@ -94,7 +94,10 @@ class Evolution:
         return self.policy(self.method.champion(self.state))
 
     def policy(self, genes: np.ndarray) -> Genome:
-        return self.genome(genes, **{key: value for key, value in self.settings.keywords.items() if key != "backend"})
+        """With the run's keywords, and its first opponent unless that is the default."""
+        keywords = {key: value for key, value in self.settings.keywords.items() if key != "backend"}
+        opponent = self.settings.opponents[0]
+        return self.genome(genes, **keywords, **({} if opponent == "strong" else {"opponent": opponent}))
 
     def step(self, spread: Spread = HERE) -> None:
         settings, number, began = self.settings, len(self.curve), time.perf_counter()

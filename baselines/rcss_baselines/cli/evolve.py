@@ -64,6 +64,8 @@ def evolve(
         evolution, folder = Evolution.load(resume / _CHECKPOINT), resume
         if out or any(getattr(evolution.settings, name) != value for name, value in given.items()):
             raise ValueError("--resume takes its settings from the run; only how long it runs can change")
+        if generations and generations < len(evolution.curve):
+            raise ValueError(f"--generations is the run's total, and it has {len(evolution.curve)} already")
     else:
         evolution = Evolution(Settings(**given))
         folder = runs.new_folder(out, evolution.settings.target)

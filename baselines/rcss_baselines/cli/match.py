@@ -42,7 +42,7 @@ def match(
     teams = matches.contestant(first), matches.contestant(second)
     backend = backend or ("rcssserver" if any(map(outside_command, teams)) else "embedded")
     settings = {"team_names": _log_names(first, second), "backend": backend} | common.assignments(keywords)
-    for name in settings.keys() & {"team", "opponent", "record", "hands_off"}:
+    for name in settings.keys() & {"team", "opponent", "record", "hands_off", "controlled"}:
         raise ValueError(f"rcss match sets {name} itself, from its teams and options")
     if video:
         from rcss_env.render.video import video_suffix
@@ -90,7 +90,9 @@ def _report(first: str, second: str, results: matches.Results, seconds: float, a
         return
     rows = [(name.replace("_", " "), *(one.plain() for one in pair)) for name, pair in means.items()]
     common.print_table(
-        f"{games:,} matches in {seconds:.1f} s; means a match, with 95% intervals", ("", first, second), rows
+        f"{games:,} match{'es' * (games != 1)} in {seconds:.1f} s; means a match, with 95% intervals",
+        ("", first, second),
+        rows,
     )
     print(f"{first}: " + ", ".join(f"{name} {share.percent()}" for name, share in shares.items()))
     print(f"goal difference {intervals.mean(lead).plain()}")
