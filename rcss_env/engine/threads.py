@@ -22,7 +22,7 @@ _CHUNKS_PER_THREAD = 24
 _SPINS = 400_000  # about 0.1 ms
 _SPINS_FOR_GIL = 8_000
 _SHORT_GAP = 1e-4  # seconds
-_WORTH_SHARING = 45e-6  # seconds of work in a step, below which a helper costs more than it saves
+_WORTH_SHARING = 65e-6  # seconds of work in a step, below which a helper costs more than it saves
 _UNTIMED = 64  # in a run of light steps only one in so many is timed, for the clock costs a tenth of each
 # Time spent waiting for a busy core is not work. Windows counts a thread's time only in steps of 16 ms.
 _clock = time.perf_counter if os.name == "nt" else time.thread_time
