@@ -163,3 +163,8 @@ def test_a_champion_remembers_its_setting_and_a_run_cannot_shrink(rcss):
     assert re.search(r"half_time=\d+ opponent=weak", rcss("evaluate", "run", "--episodes", 2))
     with pytest.raises(SystemExit, match="has 2 already"):
         rcss("evolve", "--resume", "run", "--generations", 1)
+
+
+def test_a_saved_table_keeps_the_keywords_that_a_file_can_hold(tmp_path):
+    RuleTablePolicy.random(team_names=("a", "b"), team=object()).save(tmp_path / "table.json")
+    assert RuleTablePolicy.load(tmp_path / "table.json").keywords == {"team_names": ["a", "b"]}

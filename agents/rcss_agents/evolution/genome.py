@@ -29,9 +29,8 @@ class Genome(Policy):
 
     def saved_keywords(self) -> dict[str, Any]:
         """A file has no place for objects, such as a `Team`."""
-        return {
-            name: value for name, value in self.keywords.items() if isinstance(value, str | int | float | list | dict)
-        }
+        plain = str | int | float | list | tuple | dict
+        return {name: value for name, value in self.keywords.items() if isinstance(value, plain)}
 
     @classmethod
     def random(cls, seed: int = 0, **keywords: Any) -> Self:
