@@ -68,16 +68,12 @@ def play_batch(job: tuple[int, int, bool], teams: tuple[Any, Any], keywords: dic
         act = evaluation.acting(left, env) if _is_live(left) else lambda *_: np.zeros(count, int)
         observations, info = env.reset(seed=seed)
         results: Results = {}
-        playing, starts, first_rows = (
-            np.ones(count, bool),
-            np.ones(env.num_envs, bool),
-            slice(None, None, env.team_size),
-        )
+        playing, starts = np.ones(count, bool), np.ones(env.num_envs, bool)
         while playing.any():
             observations, _, ended, _, info = env.step(act(observations, info, starts))
-            starts, ended = np.zeros_like(starts), ended[first_rows]
+            starts, ended = np.zeros_like(starts), ended[:: env.team_size]
             if ended.any():
-                goals = np.c_[info["goals"], info["conceded"]][first_rows]
+                goals = np.c_[info["goals"], info["conceded"]][:: env.team_size]
                 for name, counts in {"goals": goals, **env.statistics}.items():
                     results.setdefault(name, np.zeros((count, 2), int))[ended] = counts[ended]
                 playing &= ~ended
